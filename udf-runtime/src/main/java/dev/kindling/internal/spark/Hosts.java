@@ -1,0 +1,24 @@
+package dev.kindling.internal.spark;
+
+import dev.kindling.internal.task.Host;
+import java.nio.file.Path;
+import org.apache.spark.SparkFiles;
+import org.apache.spark.TaskContext;
+import org.apache.spark.util.TaskCompletionListener;
+
+/** Describes the running task to the code that knows nothing of Spark. */
+final class Hosts {
+  private Hosts() {}
+
+  static Host of(TaskContext task) {
+    return new Host(
+        task.partitionId(),
+        scratch(),
+        action -> task.addTaskCompletionListener((TaskCompletionListener) ended -> action.run()));
+  }
+
+  /** The driver and YARN give a folder that goes with the application; so does a worker. */
+  static Path scratch() {
+    return Path.of(SparkFiles.getRootDirectory(), "kindling").toAbsolutePath();
+  }
+}

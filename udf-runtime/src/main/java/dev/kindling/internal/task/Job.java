@@ -1,0 +1,85 @@
+package dev.kindling.internal.task;
+
+import dev.kindling.frame.DataType.Simple;
+import dev.kindling.frame.Field;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.loader.Code;
+import java.io.Serializable;
+
+/** What the client asks the executors to do with the rows of one plan step. */
+public sealed interface Job extends Serializable {
+  /** The name of the step, which is the same whenever the same plan is sent. */
+  String name();
+
+  /** The columns that come in. */
+  Schema input();
+
+  /** The columns that go out. */
+  Schema output();
+
+  /** Packs rows into blocks by the hash of their keys, for a shuffle that costs by the block. */
+  record Pack(String name, Source source) implements Job {
+    @Override
+    public Schema input() {
+      return source.columns();
+    }
+
+    @Override
+    public Schema output() {
+      return Packer.BLOCKS;
+    }
+  }
+
+  /** A job that calls the user's function on partitions or groups. */
+  sealed interface OfFunction extends Job {
+    Source source();
+
+    Code code();
+
+    Shape shape();
+
+    @Override
+    default Schema input() {
+      return source().wire();
+    }
+  }
+
+  /** Runs a function on each partition or group. */
+  record Apply(String name, Source source, Code code, Shape shape, Schema output)
+      implements OfFunction {}
+
+  /** Runs a function on the first partition or group, and gives the DDL of its result. */
+  record Trial(String name, Source source, Code code, Shape shape) implements OfFunction {
+
+    @Override
+    public Schema output() {
+      return Schema.of(new Field("columns", Simple.STRING));
+    }
+  }
+
+  /** Passes on the rows of the partition or group that {@link Failure#part} names. */
+  record Replay(String name, Source source, long part) implements Job {
+    @Override
+    public Schema input() {
+      return source.wire();
+    }
+
+    @Override
+    public Schema output() {
+      return source.visible();
+    }
+  }
+
+  /** Calls a scalar function, whose arguments are the input and whose result is the one output. */
+  record Call(String name, Code code, Schema input, Schema output) implements Job {}
+
+  /** The interface by which a function is called. */
+  enum Shape {
+    FRAME,
+    FRAME_WITH_PART,
+    BATCHES,
+    BATCHES_WITH_PART,
+    /** The input's last two columns are structs, of which each row has one. */
+    COGROUP
+  }
+}

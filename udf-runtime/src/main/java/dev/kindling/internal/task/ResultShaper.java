@@ -1,0 +1,110 @@
+package dev.kindling.internal.task;
+
+import dev.kindling.frame.Field;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.util.Names;
+import dev.kindling.internal.vector.ConversionException;
+import dev.kindling.internal.vector.StructVector;
+import dev.kindling.internal.vector.Vector;
+import dev.kindling.internal.vector.VectorBuilder;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Fits what a function returned to the declared columns, and adds the group's keys. */
+final class ResultShaper {
+  private final Schema declared;
+  private Schema planned = Schema.of();
+
+  /** For each declared column its position in the result or, counted down from -1, in the key. */
+  private int[] sources = {};
+
+  ResultShaper(Schema declared) {
+    this.declared = declared;
+  }
+
+  /** The columns that would take a result as it is: the keys first. */
+  static Schema columnsFor(Schema result, Schema keys) {
+    return Schema.of(
+        Stream.concat(
+                keys.fields().stream()
+                    .map(key -> result.has(key.name()) ? result.field(key.name()) : key),
+                result.fields().stream().filter(field -> !keys.has(field.name())))
+            .toList());
+  }
+
+  @Nullable StructVector shape(StructVector result, StructVector key) {
+    if (result.size() == 0) {
+      return null;
+    }
+    if (sources.length == 0 || !result.schema().equals(planned)) {
+      sources = match(result.schema(), key.schema());
+      planned = result.schema();
+    }
+    Vector[] columns = new Vector[sources.length];
+    for (int i = 0; i < columns.length; i++) {
+      boolean fromKey = sources[i] < 0;
+      Vector source = fromKey ? key.child(-1 - sources[i]) : result.child(sources[i]);
+      Field field = declared.field(i);
+      try {
+        columns[i] = VectorBuilder.convert(source, field.type());
+      } catch (ConversionException e) {
+        throw new Refusal(
+            "a result would change on its way into " + e.inColumn(field.name()).getMessage(),
+            "Declare \""
+                + new Field(field.name(), source.type())
+                + "\", or convert the value in the function.");
+      }
+      if (fromKey && result.size() > 1) {
+        columns[i] = columns[i].take(new int[result.size()]);
+      }
+    }
+    return StructVector.of(declared, result.size(), columns);
+  }
+
+  private int[] match(Schema result, Schema keys) {
+    List<String> extra = result.names().stream().filter(name -> !declared.has(name)).toList();
+    Deque<String> homeless = new ArrayDeque<>(keys.names());
+    homeless.removeIf(name -> result.has(name) || declared.has(name));
+    List<String> missing = new ArrayList<>();
+    int[] found = new int[declared.size()];
+    for (int i = 0; i < found.length; i++) {
+      String name = declared.field(i).name();
+      if (result.has(name)) {
+        found[i] = result.indexOf(name);
+      } else if (keys.has(name) || (extra.isEmpty() && !homeless.isEmpty())) {
+        found[i] = -1 - keys.indexOf(keys.has(name) ? name : homeless.remove());
+      } else {
+        missing.add(name);
+      }
+    }
+    if (!extra.isEmpty() || !missing.isEmpty()) {
+      throw new Refusal(
+          "the function's columns are not those that `columns` declares",
+          "declared: "
+              + Names.list(declared.names())
+              + "\nreturned: "
+              + Names.list(result.names())
+              + "\nmissing: "
+              + Names.list(missing)
+              + "\nextra: "
+              + Names.list(extra)
+              + "\nRename them, or declare \""
+              + columnsFor(result, keys)
+              + "\".");
+    }
+    if (!homeless.isEmpty()) {
+      throw new Refusal(
+          "`columns` has no place for the key " + Names.list(homeless),
+          "Grouped results carry their keys. Declare \""
+              + Schema.of(homeless.stream().map(keys::field).toList())
+              + ", "
+              + declared
+              + "\".");
+    }
+    return found;
+  }
+}

@@ -1,0 +1,48 @@
+package dev.kindling.internal.task;
+
+import dev.kindling.frame.Frame;
+import dev.kindling.internal.util.Lookahead;
+import dev.kindling.internal.vector.Frames;
+import dev.kindling.internal.vector.StructVector;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a job and a task's input into the task's output, lazily. */
+public final class Tasks {
+  private Tasks() {}
+
+  public static Iterator<StructVector> run(Job job, Lookahead<StructVector> input, Host host) {
+    if (job instanceof Job.Pack pack) {
+      return new Packer(input, pack.source());
+    }
+    if (job instanceof Job.Apply apply) {
+      ResultShaper shaper = new ResultShaper(apply.output());
+      Invoker invoker =
+          new Invoker(apply.code(), apply.shape(), new Parts(input, apply.source(), host), host);
+      return Lookahead.of(() -> invoker.next(shaper::shape));
+    }
+    if (job instanceof Job.Trial trial) {
+      Invoker invoker =
+          new Invoker(trial.code(), trial.shape(), new Parts(input, trial.source(), host), host);
+      return Stream.ofNullable(invoker.next(Tasks::describe)).iterator();
+    }
+    Job.Replay replay = (Job.Replay) job;
+    Parts parts = new Parts(input, replay.source(), host);
+    while (parts.nextPart()) {
+      if (parts.id() == replay.part()) {
+        return Lookahead.of(parts::nextBatch);
+      }
+    }
+    return Collections.emptyIterator();
+  }
+
+  private static @Nullable StructVector describe(StructVector result, StructVector key) {
+    return result.schema().size() == 0
+        ? null
+        : Frames.unwrap(
+            Frame.row(
+                "columns", ResultShaper.columnsFor(result.schema(), key.schema()).toString()));
+  }
+}
