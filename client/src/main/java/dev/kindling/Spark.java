@@ -1,0 +1,153 @@
+package dev.kindling;
+
+import com.google.common.collect.Maps;
+import dev.kindling.frame.DataType.Simple;
+import dev.kindling.frame.Field;
+import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.plan.Action;
+import dev.kindling.internal.plan.Node;
+import dev.kindling.internal.plan.Op;
+import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.session.Session;
+import dev.kindling.internal.verbs.Binder;
+import dev.kindling.internal.verbs.Rel;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A connection to a Spark Connect server, and one session on it. Thread-safe.
+ *
+ * <pre>{@code
+ * try (Spark spark = Spark.connect()) {
+ *   spark.table("sales").groupBy("region").summarise(sum(col("amount")).as("total")).show();
+ * }
+ * }</pre>
+ */
+public final class Spark implements AutoCloseable {
+  private final Session session;
+
+  Spark(Session session) {
+    this.session = session;
+  }
+
+  /**
+   * Connects to the server that the environment names: {@code SPARK_REMOTE} or, with the Databricks
+   * module on the class path, the {@code DATABRICKS_*} variables or a profile.
+   *
+   * @throws ConnectionException if nothing names a server, or it cannot be reached
+   */
+  public static Spark connect() {
+    return builder().connect();
+  }
+
+  /** Connects to {@code sc://host[:port][/;key=value...]}. */
+  public static Spark connect(String url) {
+    return builder().remote(url).connect();
+  }
+
+  /** Starts a connection that needs more than an address. */
+  public static SparkBuilder builder() {
+    return new SparkBuilder();
+  }
+
+  /** A table or view, such as {@code catalog.schema.table}. Backticks quote a part with a dot. */
+  public Table table(String name) {
+    return read().table(name);
+  }
+
+  /**
+   * The result of one SQL statement, whose {@code ?} marks take the given values as literals. A
+   * query is checked now and runs when its result is used. A command, such as INSERT or CREATE,
+   * runs now and never again.
+   */
+  public Table sql(String text, @Nullable Object... parameters) {
+    return Calls.named(
+        "sql",
+        () ->
+            run(
+                new Action.Sql(
+                    text, Map.of(), Arrays.stream(parameters).map(Node::literal).toList())));
+  }
+
+  /** As {@link #sql(String, Object...)}, with {@code :name} marks. */
+  public Table sql(String text, Map<String, ?> parameters) {
+    return Calls.named(
+        "sql",
+        () ->
+            run(
+                new Action.Sql(
+                    text,
+                    new HashMap<>(Maps.transformValues(parameters, Node::literal)),
+                    List.of())));
+  }
+
+  private Table run(Action.Sql statement) {
+    return new Table(Rel.of(session, session.sql(statement)));
+  }
+
+  /** A table of one long column, {@code id}, from 0 to before {@code n}. */
+  public Table range(long n) {
+    return range(0, n, 1);
+  }
+
+  /** A table of one long column, {@code id}, from {@code start} to before {@code end}. */
+  public Table range(long start, long end, long step) {
+    return new Table(
+        Rel.of(
+            session,
+            new Plan(new Op.Range(start, end, step)),
+            Schema.of(new Field("id", Simple.LONG))));
+  }
+
+  /** A table of a frame's rows, in order. It lasts as long as this connection, and has no name. */
+  public Table copyTo(Frame frame) {
+    return Calls.named(
+        "copyTo", () -> new Table(Rel.of(session, session.copy(frame), frame.schema())));
+  }
+
+  /** Reads files or another source, as the cluster sees them. */
+  public TableReader read() {
+    return new TableReader(session, null, Map.of());
+  }
+
+  /** Lists what the server has. */
+  public Catalog catalog() {
+    return new Catalog(this);
+  }
+
+  /** This session's settings. */
+  public Conf conf() {
+    return new Conf(session);
+  }
+
+  /** Makes a Java function callable by name in this session's SQL. */
+  public void register(String name, Udf function) {
+    session.run(new Action.Register(name, Binder.ship(function.term(), session)));
+  }
+
+  /** The server's Spark version, such as {@code 4.2.0}. */
+  public String version() {
+    return session.version();
+  }
+
+  /** Cancels every query that is running on this connection, which stays open. */
+  public void cancelAll() {
+    session.cancelAll();
+  }
+
+  /** Cancels what is running, releases the session and ends this connection's threads. */
+  @Override
+  public void close() {
+    session.close();
+  }
+
+  /** The version, the address and the setting that chose it. Never a token. */
+  @Override
+  public String toString() {
+    return session.toString();
+  }
+}

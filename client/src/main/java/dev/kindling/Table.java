@@ -1,0 +1,540 @@
+package dev.kindling;
+
+import com.google.common.base.Ascii;
+import com.google.common.collect.Lists;
+import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.plan.Action;
+import dev.kindling.internal.plan.Node;
+import dev.kindling.internal.plan.Op.JoinKind;
+import dev.kindling.internal.plan.Op.SetKind;
+import dev.kindling.internal.task.Job.Shape;
+import dev.kindling.internal.util.Names;
+import dev.kindling.internal.verbs.Applies;
+import dev.kindling.internal.verbs.ColumnVerbs;
+import dev.kindling.internal.verbs.Joins;
+import dev.kindling.internal.verbs.Pivots;
+import dev.kindling.internal.verbs.Rel;
+import dev.kindling.internal.verbs.RowVerbs;
+import dev.kindling.internal.verbs.Summaries;
+import dev.kindling.udf.BatchFunction;
+import dev.kindling.udf.CogroupFunction;
+import dev.kindling.udf.FrameFunction;
+import java.io.Serializable;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Rows on the cluster, and dplyr's verbs for them. Lazy, immutable and thread-safe: a verb checks
+ * its column names and gives a new table, and nothing runs until a result is asked for.
+ *
+ * <p>Unless a verb says otherwise it keeps the groups of {@link #groupBy} and the order of {@link
+ * #arrange}. A verb that is misused throws {@link QueryException}.
+ */
+public final class Table {
+  private static final int SHOWN_ROWS = 20;
+
+  private final Rel rel;
+
+  Table(Rel rel) {
+    this.rel = rel;
+  }
+
+  private static Table verb(String name, Supplier<Rel> step) {
+    return new Table(Calls.named(name, step));
+  }
+
+  // Columns
+
+  /** Keeps these columns, in this order, and any grouping columns. */
+  public Table select(String... names) {
+    return select(Functions.columns(names));
+  }
+
+  /** Keeps the selected columns, and any grouping columns. */
+  public Table select(Selector selector) {
+    return verb("select", () -> ColumnVerbs.select(rel, selector.selection()));
+  }
+
+  /** Keeps only these computed columns, and any grouping columns. */
+  public Table select(Expr first, Expr... more) {
+    return verb("select", () -> ColumnVerbs.select(rel, Expr.nodes(Lists.asList(first, more))));
+  }
+
+  /** Removes columns. */
+  public Table drop(String... names) {
+    return drop(Functions.columns(names));
+  }
+
+  /** Removes the selected columns. */
+  public Table drop(Selector selector) {
+    return verb("drop", () -> ColumnVerbs.drop(rel, selector.selection()));
+  }
+
+  /** Gives the column {@code from} the name {@code to}. */
+  public Table rename(String from, String to) {
+    return verb(
+        "rename",
+        () -> {
+          rel.require(from);
+          return ColumnVerbs.rename(rel, name -> name.equals(from) ? to : name);
+        });
+  }
+
+  /** Gives every column the name that a function makes of its old one. */
+  public Table rename(UnaryOperator<String> newName) {
+    return verb("rename", () -> ColumnVerbs.rename(rel, newName));
+  }
+
+  /** Moves columns to the front. */
+  public Table relocate(String... names) {
+    return relocate(Functions.columns(names));
+  }
+
+  /** Moves the selected columns to the front. */
+  public Table relocate(Selector selector) {
+    return verb("relocate", () -> ColumnVerbs.relocate(rel, selector.selection(), null, false));
+  }
+
+  /** Moves the selected columns to just before another. */
+  public Table relocateBefore(Selector selector, String anchor) {
+    return verb(
+        "relocateBefore", () -> ColumnVerbs.relocate(rel, selector.selection(), anchor, false));
+  }
+
+  /** Moves the selected columns to just after another. */
+  public Table relocateAfter(Selector selector, String anchor) {
+    return verb(
+        "relocateAfter", () -> ColumnVerbs.relocate(rel, selector.selection(), anchor, true));
+  }
+
+  /** Adds a column at the end, or replaces the one of that name. */
+  public Table mutate(String name, Expr value) {
+    return mutate(value.as(name));
+  }
+
+  /**
+   * Adds or replaces columns, named with {@link Expr#as}. Each sees those before it. Aggregates and
+   * ranks work within each group or, with no groups, over the whole table.
+   */
+  public Table mutate(Expr... columns) {
+    return verb("mutate", () -> ColumnVerbs.mutate(rel, Expr.nodes(List.of(columns))));
+  }
+
+  /** Puts a value in place of the nulls of a column. It must fit the column's type. */
+  public Table replaceNulls(String name, Object value) {
+    return replaceNulls(Functions.columns(name), value);
+  }
+
+  /** Puts a value in place of the nulls of the selected columns. It must fit their types. */
+  public Table replaceNulls(Selector selector, Object value) {
+    return verb("replaceNulls", () -> ColumnVerbs.replaceNulls(rel, selector.selection(), value));
+  }
+
+  // Rows
+
+  /** Keeps the rows for which all conditions are true. Aggregates and ranks work as in mutate. */
+  public Table filter(Expr... conditions) {
+    return verb("filter", () -> RowVerbs.filter(rel, Expr.nodes(List.of(conditions))));
+  }
+
+  /** Removes the rows that have a null in one of these columns or, given none, in any. */
+  public Table dropNulls(String... names) {
+    return dropNulls(names.length == 0 ? Functions.everything() : Functions.columns(names));
+  }
+
+  /** Removes the rows that have a null in one of the selected columns. */
+  public Table dropNulls(Selector selector) {
+    return verb("dropNulls", () -> RowVerbs.dropNulls(rel, selector.selection()));
+  }
+
+  /** Orders the rows by columns, ascending. */
+  public Table arrange(String... names) {
+    return verb("arrange", () -> RowVerbs.arrange(rel, Node.columns(List.of(names))));
+  }
+
+  /**
+   * Orders the rows, whatever the groups; see {@link Expr#desc}. Nulls come last in both
+   * directions, and ties keep the order of an earlier arrange.
+   */
+  public Table arrange(Expr first, Expr... more) {
+    return verb("arrange", () -> RowVerbs.arrange(rel, Expr.nodes(Lists.asList(first, more))));
+  }
+
+  /** Keeps these columns or, given none, all; and of equal rows, one. */
+  public Table distinct(String... names) {
+    return verb(
+        "distinct",
+        () -> {
+          Rel chosen =
+              names.length == 0
+                  ? rel
+                  : ColumnVerbs.select(rel, Functions.columns(names).selection());
+          return RowVerbs.distinctBy(chosen, chosen.names());
+        });
+  }
+
+  /** Keeps one whole row for each value of these columns: after arrange, the first. */
+  public Table distinctBy(String first, String... more) {
+    return verb("distinctBy", () -> RowVerbs.distinctBy(rel, Lists.asList(first, more)));
+  }
+
+  /** Keeps the first rows of the table, whatever the groups. */
+  public Table head(int n) {
+    return verb("head", () -> RowVerbs.head(rel, n));
+  }
+
+  /** Keeps the first rows of each group. */
+  public Table sliceHead(int n) {
+    return verb("sliceHead", () -> RowVerbs.sliceHead(rel, n));
+  }
+
+  /** Keeps the n rows of each group with the lowest values, and their ties, in that order. */
+  public Table sliceMin(Expr by, int n) {
+    return verb("sliceMin", () -> RowVerbs.sliceBy(rel, by.asc().node(), n));
+  }
+
+  /** Keeps the n rows of each group with the highest values, and their ties, in that order. */
+  public Table sliceMax(Expr by, int n) {
+    return verb("sliceMax", () -> RowVerbs.sliceBy(rel, by.desc().node(), n));
+  }
+
+  /** Keeps each row with the given probability. The same seed and partitions keep the same rows. */
+  public Table sample(double fraction, long seed) {
+    return verb("sample", () -> RowVerbs.sample(rel, fraction, seed));
+  }
+
+  /** Keeps n random rows of each group, in random order. */
+  public Table sampleRows(int n, long seed) {
+    return verb("sampleRows", () -> RowVerbs.sampleRows(rel, n, seed));
+  }
+
+  /** Spreads the rows over n partitions, evenly or by the hash of columns. Forgets any order. */
+  public Table repartition(int n, String... by) {
+    return verb("repartition", () -> RowVerbs.repartition(rel, n, List.of(by)));
+  }
+
+  // Groups
+
+  /** Makes later verbs work within groups of equal keys. Replaces any earlier grouping. */
+  public Table groupBy(String... keys) {
+    return verb("groupBy", () -> rel.grouped(List.of(keys)));
+  }
+
+  /** Removes the grouping. */
+  public Table ungroup() {
+    return groupBy();
+  }
+
+  /** The grouping columns. */
+  public List<String> groups() {
+    return rel.groups();
+  }
+
+  /**
+   * One row for each group, in order of the keys, with the keys and these aggregates. Each may use
+   * those before it. The result is grouped by all keys but the last.
+   */
+  public Table summarise(Expr... aggregates) {
+    return verb("summarise", () -> Summaries.summarise(rel, Expr.nodes(List.of(aggregates))));
+  }
+
+  /** The number of rows, as {@code n}, for each value of the groups and these columns, in order. */
+  public Table count(String first, String... more) {
+    return verb("count", () -> Summaries.countBy(rel, Lists.asList(first, more)));
+  }
+
+  /** Counts the rows now, whatever the groups. */
+  public long count() {
+    return Summaries.count(rel);
+  }
+
+  // Two tables
+
+  /**
+   * Pairs the rows with equal keys or, given none, with equal values in all shared columns. Each
+   * key appears once; other shared names get {@code _x} and {@code _y}. Null keys match nothing.
+   */
+  public Table innerJoin(Table other, String... keys) {
+    return join(JoinKind.INNER, other, keys);
+  }
+
+  /** Pairs the rows that meet a condition; see {@link Functions#left}. Equal keys appear once. */
+  public Table innerJoin(Table other, Expr condition) {
+    return join(JoinKind.INNER, other, condition);
+  }
+
+  /** As {@link #innerJoin(Table, String...)}, and keeps this table's unmatched rows. */
+  public Table leftJoin(Table other, String... keys) {
+    return join(JoinKind.LEFT, other, keys);
+  }
+
+  /** As {@link #innerJoin(Table, Expr)}, and keeps this table's unmatched rows. */
+  public Table leftJoin(Table other, Expr condition) {
+    return join(JoinKind.LEFT, other, condition);
+  }
+
+  /** As {@link #innerJoin(Table, String...)}, and keeps the other table's unmatched rows. */
+  public Table rightJoin(Table other, String... keys) {
+    return join(JoinKind.RIGHT, other, keys);
+  }
+
+  /** As {@link #innerJoin(Table, Expr)}, and keeps the other table's unmatched rows. */
+  public Table rightJoin(Table other, Expr condition) {
+    return join(JoinKind.RIGHT, other, condition);
+  }
+
+  /** As {@link #innerJoin(Table, String...)}, and keeps both tables' unmatched rows. */
+  public Table fullJoin(Table other, String... keys) {
+    return join(JoinKind.FULL, other, keys);
+  }
+
+  /** As {@link #innerJoin(Table, Expr)}, and keeps both tables' unmatched rows. */
+  public Table fullJoin(Table other, Expr condition) {
+    return join(JoinKind.FULL, other, condition);
+  }
+
+  /** Keeps the rows whose keys the other table has. */
+  public Table semiJoin(Table other, String... keys) {
+    return join(JoinKind.SEMI, other, keys);
+  }
+
+  /** Keeps the rows that meet the condition with some row of the other table. */
+  public Table semiJoin(Table other, Expr condition) {
+    return join(JoinKind.SEMI, other, condition);
+  }
+
+  /** Keeps the rows whose keys the other table lacks. */
+  public Table antiJoin(Table other, String... keys) {
+    return join(JoinKind.ANTI, other, keys);
+  }
+
+  /** Keeps the rows that meet the condition with no row of the other table. */
+  public Table antiJoin(Table other, Expr condition) {
+    return join(JoinKind.ANTI, other, condition);
+  }
+
+  /** Pairs every row with every row of the other table. */
+  public Table crossJoin(Table other) {
+    return verb("crossJoin", () -> Joins.on(rel, other.rel, JoinKind.CROSS, null));
+  }
+
+  private Table join(JoinKind kind, Table other, String[] keys) {
+    return verb(
+        Ascii.toLowerCase(kind.name()) + "Join",
+        () -> Joins.byNames(rel, other.rel, kind, List.of(keys)));
+  }
+
+  private Table join(JoinKind kind, Table other, Expr condition) {
+    return verb(
+        Ascii.toLowerCase(kind.name()) + "Join",
+        () -> Joins.on(rel, other.rel, kind, condition.node()));
+  }
+
+  /** The rows of both tables, whose columns are matched by name. Forgets any order. */
+  public Table unionAll(Table other) {
+    return verb("unionAll", () -> Joins.combine(rel, other.rel, SetKind.UNION_ALL));
+  }
+
+  /** As {@link #unionAll}, without duplicates. */
+  public Table union(Table other) {
+    return verb("union", () -> Joins.combine(rel, other.rel, SetKind.UNION));
+  }
+
+  /** The distinct rows that both tables have. Forgets any order. */
+  public Table intersect(Table other) {
+    return verb("intersect", () -> Joins.combine(rel, other.rel, SetKind.INTERSECT));
+  }
+
+  /** The distinct rows that the other table lacks. Forgets any order. */
+  public Table setdiff(Table other) {
+    return verb("setdiff", () -> Joins.combine(rel, other.rel, SetKind.EXCEPT));
+  }
+
+  // Shape
+
+  /** Turns the selected columns into rows: one column for their names, and one for their values. */
+  public Table pivotLonger(Selector selector, String namesTo, String valuesTo) {
+    return verb("pivotLonger", () -> Pivots.longer(rel, selector.selection(), namesTo, valuesTo));
+  }
+
+  /**
+   * Makes a column for each value of {@code namesFrom}, in sorted order, which takes a query now.
+   * The other columns identify a row. Two values for one cell fail the query. Forgets any order.
+   */
+  public Table pivotWider(String namesFrom, String valuesFrom) {
+    return verb("pivotWider", () -> Pivots.wider(rel, namesFrom, valuesFrom, null));
+  }
+
+  /** As {@link #pivotWider(String, String)}, with an aggregate of the values in each cell. */
+  public Table pivotWider(String namesFrom, String valuesFrom, UnaryOperator<Expr> aggregate) {
+    return verb(
+        "pivotWider", () -> Pivots.wider(rel, namesFrom, valuesFrom, Expr.onNodes(aggregate)));
+  }
+
+  /** A row for each element of an array, or each entry of a map as name_key and name_value. */
+  public Table explode(String name) {
+    return verb("explode", () -> Pivots.explode(rel, name, false));
+  }
+
+  /** As {@link #explode}, but an empty or null value gives one row, with null. */
+  public Table explodeOuter(String name) {
+    return verb("explodeOuter", () -> Pivots.explode(rel, name, true));
+  }
+
+  // Java functions
+
+  /**
+   * Runs a function on the cluster: on each whole partition or, after {@link #groupBy}, each whole
+   * group with its keys, in the order of any {@link #arrange}. The function, and all that it
+   * reaches, is captured now and ships by itself. The result has no groups and no order.
+   *
+   * @param columns the result's columns as Spark DDL, with a place for each key. They are matched
+   *     by name, and values convert only without loss.
+   * @throws FunctionException if the function cannot be shipped
+   */
+  public Table apply(String columns, FrameFunction function) {
+    return run("apply", columns, Shape.FRAME, function);
+  }
+
+  /** As {@link #apply(String, FrameFunction)}, with the columns as a schema. */
+  public Table apply(Schema columns, FrameFunction function) {
+    return verb("apply", () -> Applies.apply("apply", rel, columns, Shape.FRAME, function));
+  }
+
+  /**
+   * As {@link #apply(String, FrameFunction)}, but finds the columns by running the function now, on
+   * one partition or group. It logs the {@code columns} text that saves this run.
+   */
+  public Table apply(FrameFunction function) {
+    return run("apply", null, Shape.FRAME, function);
+  }
+
+  /** As {@link #apply(String, FrameFunction)}, for a function that wants its key or partition. */
+  public Table apply(String columns, FrameFunction.WithPart function) {
+    return run("apply", columns, Shape.FRAME_WITH_PART, function);
+  }
+
+  /** As {@link #apply(FrameFunction)}, for a function that wants its key or partition. */
+  public Table apply(FrameFunction.WithPart function) {
+    return run("apply", null, Shape.FRAME_WITH_PART, function);
+  }
+
+  /** As {@link #apply(String, FrameFunction)}, in bounded memory for parts of any size. */
+  public Table applyBatches(String columns, BatchFunction function) {
+    return run("applyBatches", columns, Shape.BATCHES, function);
+  }
+
+  /** As {@link #applyBatches(String, BatchFunction)}, with the key and the partition. */
+  public Table applyBatches(String columns, BatchFunction.WithPart function) {
+    return run("applyBatches", columns, Shape.BATCHES_WITH_PART, function);
+  }
+
+  /**
+   * Runs a function on the rows that this table and another have for each key that either has. Both
+   * must be grouped, by as many keys; the keys take this table's names.
+   */
+  public Table cogroup(Table other, String columns, CogroupFunction function) {
+    return verb(
+        "cogroup",
+        () -> Applies.cogroup(rel, other.rel, Calls.schema("columns", columns), function));
+  }
+
+  private Table run(String name, @Nullable String columns, Shape shape, Serializable function) {
+    return verb(
+        name,
+        () ->
+            Applies.apply(
+                name,
+                rel,
+                columns == null ? null : Calls.schema("columns", columns),
+                shape,
+                function));
+  }
+
+  // Results
+
+  /** The columns and their types. Runs no job. */
+  public Schema schema() {
+    return rel.schema();
+  }
+
+  /** The names of the columns. Runs no job. */
+  public List<String> columnNames() {
+    return rel.names();
+  }
+
+  /** Runs the query and brings all rows here. For more than fits the heap, use {@link #batches}. */
+  public Frame collect() {
+    return rel.session().collect(rel.output());
+  }
+
+  /** Runs the query and streams its rows in bounded memory. Close the result. */
+  public Batches batches() {
+    return new Batches(rel.session().stream(rel.output()));
+  }
+
+  /** Prints the first 20 rows to stdout. */
+  public void show() {
+    show(SHOWN_ROWS);
+  }
+
+  /** Prints the first rows to stdout. */
+  public void show(int n) {
+    System.out.println(firstRows(n));
+  }
+
+  private String firstRows(int n) {
+    Frame first = head(n < 0 || n == Integer.MAX_VALUE ? n : n + 1).collect();
+    return first.head(n).toString(n) + (first.rowCount() > n ? "\n... more rows" : "");
+  }
+
+  /**
+   * A row for each column: its type, values, nulls, mean, standard deviation, least and greatest.
+   */
+  public Frame summary() {
+    return Summaries.describe(rel);
+  }
+
+  /** The plan that Spark would run. */
+  public String explain() {
+    return rel.session().explain(rel.output());
+  }
+
+  /** Starts writing the rows to files or a table. */
+  public TableWriter write() {
+    return new TableWriter(rel, Action.Mode.CREATE, Map.of(), List.of(), null);
+  }
+
+  /** Makes the table a view of this name in this session, in place of any that has it. */
+  public void createView(String name) {
+    rel.session().run(new Action.CreateView(rel.output(), Names.backticked(name)));
+  }
+
+  /** Asks the cluster to keep the rows once they have been computed, and gives this table. */
+  public Table cache() {
+    rel.session().setCached(rel.plan(), true);
+    return this;
+  }
+
+  /** Lets the cluster drop what {@link #cache} kept. */
+  public void uncache() {
+    rel.session().setCached(rel.plan(), false);
+  }
+
+  /** Asks the server nothing, except in {@code kindling shell}, where it gives the first rows. */
+  @Override
+  public String toString() {
+    String title = groups().isEmpty() ? "Table" : "Table grouped by " + Names.list(groups());
+    try {
+      return Boolean.getBoolean("kindling.preview")
+          ? title + "\n" + firstRows(SHOWN_ROWS / 2)
+          : title;
+    } catch (KindlingException e) {
+      return title + "\n" + e.getMessage();
+    }
+  }
+}

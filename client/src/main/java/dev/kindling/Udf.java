@@ -1,0 +1,79 @@
+package dev.kindling;
+
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.Field;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.plan.Node;
+import dev.kindling.internal.plan.Term;
+import dev.kindling.internal.verbs.Applies;
+import dev.kindling.udf.Scalar;
+import java.io.Serializable;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A Java function of values, to use in expressions or, after {@link Spark#register}, in SQL. It
+ * ships as the function of an {@code apply} does, when a verb is given it. Spark may call it more
+ * or less than once for a row, so it should have no side effects.
+ *
+ * <pre>{@code
+ * Udf initials = Udf.of("name string", "string", (String name) -> name.substring(0, 1));
+ * people.mutate("initial", initials.call(col("name")));
+ * }</pre>
+ */
+public final class Udf {
+  private final Term.JavaCall term;
+
+  private Udf(String arguments, int count, String result, Serializable function) {
+    this.term =
+        Calls.named(
+            "Udf.of",
+            () -> {
+              Schema parameters = Calls.schema("arguments", arguments);
+              if (parameters.size() != count) {
+                throw new IllegalArgumentException(
+                    "`arguments` declares "
+                        + parameters.size()
+                        + ", but the function takes "
+                        + count
+                        + ".");
+              }
+              DataType type = DataType.parse(result);
+              Applies.requireCarried(parameters, "`arguments`");
+              Applies.requireCarried(Schema.of(new Field("result", type)), "the function");
+              return new Term.JavaCall(parameters, type, function);
+            });
+  }
+
+  /** A function of one value. The arguments and the result's type are Spark DDL. */
+  public static <A> Udf of(String arguments, String result, Scalar.Of1<A> function) {
+    return new Udf(arguments, 1, result, function);
+  }
+
+  /** A function of two values. The arguments and the result's type are Spark DDL. */
+  public static <A, B> Udf of(String arguments, String result, Scalar.Of2<A, B> function) {
+    return new Udf(arguments, 2, result, function);
+  }
+
+  /** A function of three values. The arguments and the result's type are Spark DDL. */
+  public static <A, B, C> Udf of(String arguments, String result, Scalar.Of3<A, B, C> function) {
+    return new Udf(arguments, 3, result, function);
+  }
+
+  /** The function's value for each row. Each argument is an Expr or a Java value. */
+  public Expr call(@Nullable Object... arguments) {
+    if (arguments.length != term.arguments().size()) {
+      throw new QueryException(
+          "call: the function takes ("
+              + term.arguments()
+              + "), but is given "
+              + arguments.length
+              + " values.");
+    }
+    return new Expr(new Node(term, Expr.nodes(Arrays.asList(arguments))));
+  }
+
+  Term.JavaCall term() {
+    return term;
+  }
+}

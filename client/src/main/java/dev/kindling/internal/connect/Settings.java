@@ -1,0 +1,43 @@
+package dev.kindling.internal.connect;
+
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** What the user said about a connection. It holds secrets, so it has no {@code toString}. */
+public final class Settings {
+  public Map<String, String> environment = System.getenv();
+  public @Nullable String remote;
+  public @Nullable String profile;
+  public @Nullable String cluster;
+  public boolean serverless;
+  public boolean startCluster;
+  public @Nullable Supplier<String> token;
+  public @Nullable Path trustedCertificates;
+  public @Nullable String proxy;
+  public final Map<String, String> headers = new LinkedHashMap<>();
+
+  /** The value of a variable, unless it is unset or blank. */
+  public Optional<String> variable(String name) {
+    return Optional.ofNullable(environment.get(name))
+        .map(String::strip)
+        .filter(value -> !value.isEmpty());
+  }
+
+  /** Whether code, as opposed to the environment, asked for Databricks. */
+  public boolean asksForDatabricks() {
+    return profile != null || cluster != null || serverless;
+  }
+
+  /**
+   * Whether a variable is ignored when code names a profile, so that no workspace gets another's
+   * token.
+   */
+  public static boolean yieldsToProfile(String variable) {
+    return variable.startsWith("DATABRICKS_")
+        && !variable.matches("DATABRICKS_(CONFIG_FILE|CLI_PATH|OIDC_TOKEN)");
+  }
+}

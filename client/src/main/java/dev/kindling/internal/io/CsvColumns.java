@@ -1,0 +1,162 @@
+package dev.kindling.internal.io;
+
+import com.google.common.base.CharMatcher;
+import com.google.common.collect.Iterables;
+import dev.kindling.frame.Column;
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.DataType.Simple;
+import dev.kindling.frame.Frame;
+import dev.kindling.internal.io.CsvLines.Line;
+import dev.kindling.internal.util.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gives each column of a CSV file its declared type, or the one that changes none of its values.
+ */
+public final class CsvColumns {
+  private static final List<DataType> GUESSES =
+      List.of(
+          Simple.LONG,
+          Simple.DOUBLE,
+          Simple.BOOLEAN,
+          Simple.DATE,
+          Simple.TIMESTAMP,
+          Simple.TIMESTAMP_NTZ);
+
+  private final CsvGrid grid;
+  private final CsvSettings settings;
+  private final boolean quotesMeanText;
+
+  private CsvColumns(CsvGrid grid, CsvSettings settings) {
+    this.grid = grid;
+    this.settings = settings;
+    // A program that quotes every cell says nothing by it.
+    this.quotesMeanText =
+        grid.rows.stream().anyMatch(row -> row.quoted().cardinality() < row.cells().size());
+  }
+
+  public static Frame toFrame(CsvGrid grid, CsvSettings settings) {
+    for (String declared : settings.types.names()) {
+      if (!grid.names.contains(declared)) {
+        throw new IllegalArgumentException(
+            "`types` does not fit the header: " + Names.unknownColumn(declared, grid.names));
+      }
+    }
+    CsvColumns columns = new CsvColumns(grid, settings);
+    return Frame.of(IntStream.range(0, grid.names.size()).mapToObj(columns::column).toList());
+  }
+
+  private Column column(int position) {
+    String name = grid.names.get(position);
+    DataType declared = settings.types.has(name) ? settings.types.field(name).type() : null;
+    List<@Nullable String> values = cells(position, false);
+    if (declared == Simple.STRING
+        || (declared == null && values.stream().allMatch(Objects::isNull))) {
+      return Column.of(name, Simple.STRING, cells(position, true));
+    }
+    char mark = declared == null || declared.isNumeric() ? decimalMark(position, values) : '.';
+    if (declared != null) {
+      return Column.of(
+          name,
+          declared,
+          IntStream.range(0, values.size())
+              .mapToObj(row -> declaredValue(values.get(row), declared, mark, row, name))
+              .toList());
+    }
+    for (DataType type : GUESSES) {
+      List<@Nullable Object> parsed = guess(values, type, mark);
+      if (parsed != null) {
+        return Column.of(name, type, parsed);
+      }
+    }
+    return Column.of(name, Simple.STRING, cells(position, true));
+  }
+
+  private static @Nullable List<@Nullable Object> guess(
+      List<@Nullable String> values, DataType type, char mark) {
+    List<@Nullable Object> parsed = new ArrayList<>();
+    for (String text : values) {
+      Object value = text == null ? null : CsvValues.guess(text, type, mark);
+      if (text != null && value == null) {
+        return null;
+      }
+      parsed.add(value);
+    }
+    return parsed;
+  }
+
+  private @Nullable Object declaredValue(
+      @Nullable String text, DataType type, char mark, int row, String name) {
+    try {
+      return text == null ? null : CsvValues.parse(text, type, mark);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "line " + grid.rows.get(row).number() + ", column `" + name + "`: " + e.getMessage(), e);
+    }
+  }
+
+  /**
+   * A column's cells with its nulls. As text they keep their spaces, and quotes protect "" and
+   * "NA".
+   */
+  private List<@Nullable String> cells(int position, boolean asText) {
+    List<@Nullable String> cells = new ArrayList<>();
+    for (Line row : grid.rows) {
+      String cell = position < row.cells().size() ? row.cells().get(position) : "";
+      String bare = CharMatcher.whitespace().trimFrom(cell);
+      boolean shielded = asText && quotesMeanText && row.quoted().get(position);
+      boolean missing =
+          !shielded && ((asText ? cell : bare).isEmpty() || settings.nulls.contains(bare));
+      cells.add(missing ? null : asText ? cell : bare);
+    }
+    return cells;
+  }
+
+  /**
+   * The mark under which a column's numbers make sense. If both do, the rest of the file decides.
+   */
+  private char decimalMark(int position, List<@Nullable String> values) {
+    if (settings.decimalMark != null) {
+      return settings.decimalMark;
+    }
+    boolean point = allNumbers(values, '.');
+    boolean comma = allNumbers(values, ',');
+    int doubtful =
+        Iterables.indexOf(
+            values, text -> text != null && CharMatcher.anyOf(".,").matchesAnyOf(text));
+    if (!point || !comma || doubtful < 0) {
+      return comma && !point ? ',' : '.';
+    }
+    String example = Objects.requireNonNull(values.get(doubtful));
+    boolean onlyPoint = someColumnNeeds('.', ',');
+    boolean onlyComma = someColumnNeeds(',', '.');
+    if (onlyPoint != onlyComma) {
+      return onlyPoint ? '.' : ',';
+    }
+    if (grid.delimiter != ';' && !onlyComma && !example.contains(",")) {
+      return '.';
+    }
+    throw new IllegalArgumentException(
+        "line "
+            + grid.rows.get(doubtful).number()
+            + ", column `"
+            + grid.names.get(position)
+            + "`: "
+            + example
+            + " may have a fraction or be in the thousands. Name the decimal mark (decimalMark, --decimal-mark).");
+  }
+
+  private boolean someColumnNeeds(char mark, char other) {
+    return IntStream.range(0, grid.names.size())
+        .mapToObj(position -> cells(position, false))
+        .anyMatch(values -> allNumbers(values, mark) && !allNumbers(values, other));
+  }
+
+  private static boolean allNumbers(List<@Nullable String> values, char mark) {
+    return values.stream().allMatch(text -> text == null || CsvValues.number(text, mark) != null);
+  }
+}

@@ -1,0 +1,8 @@
+/**
+ * Reads CSV on this machine, and sets the options under which Spark's own text formats lose
+ * nothing.
+ */
+@NullMarked
+package dev.kindling.internal.io;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,32 @@
+package dev.kindling.internal.plan;
+
+import dev.kindling.internal.task.Job;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Something that the server does once, when asked, rather than a table. */
+public sealed interface Action {
+  record Sql(String text, Map<String, Node> named, List<Node> positional) implements Action {}
+
+  record CreateView(Plan plan, String identifier) implements Action {}
+
+  record Register(String name, Job.Call job) implements Action {}
+
+  /** A write to a table, to a path or, with neither, to wherever the options say. */
+  record Write(
+      Plan plan,
+      @Nullable String format,
+      @Nullable String table,
+      @Nullable String path,
+      Mode mode,
+      Map<String, String> options,
+      List<String> partitionBy)
+      implements Action {}
+
+  enum Mode {
+    CREATE,
+    APPEND,
+    OVERWRITE
+  }
+}

@@ -1,0 +1,39 @@
+package dev.kindling.internal.plan;
+
+import dev.kindling.QueryException;
+import dev.kindling.internal.util.Names;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/**
+ * Reads the dotted names of catalogs, schemas and tables, and writes them so that they stay names.
+ */
+public final class Identifiers {
+  private static final Pattern PART =
+      Pattern.compile("\\G(?:`((?:[^`]|``)++)`|([^.`]++))(\\.(?!\\z)|\\z)");
+
+  private Identifiers() {}
+
+  /** The parts between the dots. A part that holds a dot or a backtick goes in backticks. */
+  public static List<String> parts(String name) {
+    List<String> parts = new ArrayList<>();
+    int end = 0;
+    for (Matcher part = PART.matcher(name); part.find(); end = part.end()) {
+      parts.add(part.group(1) != null ? part.group(1).replace("``", "`") : part.group(2).strip());
+    }
+    if (parts.isEmpty() || end != name.length()) {
+      throw new QueryException(
+          "\""
+              + name
+              + "\" is not a name such as catalog.schema.table. Put backticks round a part that holds a dot.");
+    }
+    return parts;
+  }
+
+  public static String quote(String name) {
+    return parts(name).stream().map(Names::backticked).collect(Collectors.joining("."));
+  }
+}

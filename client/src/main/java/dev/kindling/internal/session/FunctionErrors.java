@@ -1,0 +1,180 @@
+package dev.kindling.internal.session;
+
+import com.google.common.base.Throwables;
+import com.google.common.collect.Lists;
+import dev.kindling.FunctionException;
+import dev.kindling.KindlingException;
+import dev.kindling.QueryException;
+import dev.kindling.frame.Frame;
+import dev.kindling.internal.plan.Node;
+import dev.kindling.internal.plan.Op;
+import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.task.Cogroups;
+import dev.kindling.internal.task.Failure;
+import dev.kindling.internal.task.Job;
+import dev.kindling.internal.transport.RemoteException;
+import dev.kindling.internal.vector.Frames;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Finds a function's failure in a server's error, and words it for the function's author. */
+final class FunctionErrors {
+  private static final Pattern OLD_JAVA =
+      Pattern.compile(
+          "dev/kindling/\\S+ has been compiled by a more recent version.* up to (\\d+)\\.");
+  private static final Pattern LIBRARY_FRAME =
+      Pattern.compile("(java|jdk|sun|dev\\.kindling\\.(frame|udf|internal))\\..*");
+
+  private FunctionErrors() {}
+
+  /** The error as a {@link FunctionException} if it is one; {@code plan} is what was running. */
+  static KindlingException explain(QueryException error, @Nullable Plan plan, Session session) {
+    String text =
+        Throwables.getCausalChain(error).stream()
+            .map(Throwable::getMessage)
+            .collect(Collectors.joining("\n"));
+    Matcher old = OLD_JAVA.matcher(text);
+    if (old.find()) {
+      return new FunctionException(
+          "Functions need Java 17 or later on the cluster, but it runs Java "
+              + (Integer.parseInt(old.group(1)) - 44)
+              + " (this client runs Java "
+              + Runtime.version().feature()
+              + ")."
+              + "\n  Start the cluster with a JAVA_HOME of 17 or later; on Databricks, choose runtime 16.4 or later.");
+    }
+    return Failure.find(text)
+        .<KindlingException>map(failure -> describe(failure, plan, session))
+        .orElseGet(() -> withSqlState(error, session));
+  }
+
+  /** Spark 3.5 does not send the state of an error class, but it can be asked. */
+  private static QueryException withSqlState(QueryException error, Session session) {
+    if (!session.version().startsWith("3.")
+        || error.sqlState().isPresent()
+        || error.errorClass().isEmpty()) {
+      return error;
+    }
+    Node state =
+        Node.call(
+            "reflect",
+            Node.literal("org.apache.spark.SparkThrowableHelper"),
+            Node.literal("getSqlState"),
+            Node.literal(error.errorClass().get()));
+    try (Result result =
+        session.stream(
+            new Plan(new Op.Range(0, 1, 1)).then(new Op.Project(List.of(state))),
+            failure -> failure)) {
+      String found = String.valueOf(result.next().child(0).get(0));
+      return found.length() != 5
+          ? error
+          : new QueryException(
+              Objects.toString(error.getMessage()),
+              error.errorClass().get(),
+              found,
+              error.parameters(),
+              error.position().orElse(null),
+              error.getCause());
+    } catch (KindlingException e) {
+      return error;
+    }
+  }
+
+  private static FunctionException describe(Failure failure, @Nullable Plan plan, Session session) {
+    Optional<Plan> step =
+        Stream.ofNullable(plan)
+            .flatMap(Plan::walk)
+            .filter(
+                found ->
+                    found.op() instanceof Op.Run run
+                        && run.job() instanceof Job.OfFunction job
+                        && job.code().id().equals(failure.codeId()))
+            .findFirst();
+    String verb = step.map(found -> ((Op.Run) found.op()).verb()).orElse("udf");
+    Supplier<List<Frame>> replay =
+        step.filter(found -> !failure.where().isEmpty())
+            .<Supplier<List<Frame>>>map(found -> () -> replay(found, failure.part(), session))
+            .orElse(null);
+    String where = failure.where().isEmpty() ? "" : " (" + failure.where() + ")";
+    if (failure.chain().isEmpty()) {
+      return new FunctionException(
+          verb + ": " + failure.problem() + where + ".\n" + failure.fix().indent(2).stripTrailing(),
+          null,
+          null,
+          replay);
+    }
+    Throwable cause = null;
+    for (Failure.Thrown thrown : Lists.reverse(failure.chain())) {
+      cause = new RemoteException(thrown.className(), thrown.message(), thrown.frames(), cause);
+    }
+    Failure.Thrown top = failure.chain().get(0);
+    StringBuilder message = new StringBuilder(verb + ": the function threw " + cause + where);
+    // The first frame outside the JDK may be a library's. The last is always the function's own.
+    List<StackTraceElement> outside =
+        top.frames().stream()
+            .filter(frame -> !LIBRARY_FRAME.matcher(frame.getClassName()).matches())
+            .toList();
+    Stream.concat(outside.stream().limit(1), outside.stream().skip(Math.max(1, outside.size() - 1)))
+        .forEach(frame -> message.append("\n  at ").append(frame));
+    if (failure.chain().size() > 1) {
+      message
+          .append("\n  caused by ")
+          .append(Throwables.getRootCause(Objects.requireNonNull(cause)));
+    }
+    hint(failure).ifPresent(hint -> message.append("\n  ").append(hint));
+    return new FunctionException(message.toString(), top.className(), cause, replay);
+  }
+
+  private static Optional<String> hint(Failure failure) {
+    for (Failure.Thrown thrown : failure.chain()) {
+      boolean missing =
+          thrown
+                  .className()
+                  .matches(
+                      "java\\.lang\\.(ClassNotFoundException|NoClassDefFoundError|NoSuch(Method|Field)(Error|Exception))")
+              && !thrown.message().startsWith("Could not initialize");
+      if (missing && thrown.message().matches("(?s)(.*[ '])?java[./].*")) {
+        return Optional.of(
+            "The cluster runs Java "
+                + failure.clusterJava()
+                + " and this client Java "
+                + Runtime.version().feature()
+                + ". Use code and libraries built for Java "
+                + failure.clusterJava()
+                + ", or upgrade the cluster's.");
+      }
+      if (missing) {
+        return Optional.of(
+            "Kindling ships what the bytecode reaches. Add what only reflection finds with Spark.builder().ship(TheClass.class), or ship(pathToJar).");
+      }
+      if (thrown.className().endsWith("ClassCastException")
+          && thrown.message().contains("SerializedLambda")) {
+        return Optional.of(
+            "A lambda is part of a cycle: it is held by an object that it captures. Make that field transient, or use a class in place of the lambda.");
+      }
+    }
+    return Optional.empty();
+  }
+
+  private static List<Frame> replay(Plan step, long part, Session session) {
+    Job.OfFunction job = (Job.OfFunction) ((Op.Run) step.op()).job();
+    Frame rows =
+        session.collect(
+            step.inputs()
+                .get(0)
+                .then(
+                    new Op.Run(
+                        "replay",
+                        new Job.Replay(job.name() + ".replay" + part, job.source(), part))));
+    return job.shape() == Job.Shape.COGROUP
+        ? List.of(Cogroups.left(Frames.unwrap(rows)), Cogroups.right(Frames.unwrap(rows)))
+        : List.of(rows);
+  }
+}

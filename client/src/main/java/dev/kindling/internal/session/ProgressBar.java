@@ -1,0 +1,64 @@
+package dev.kindling.internal.session;
+
+import dev.kindling.Progress;
+import java.io.Console;
+import java.io.PrintStream;
+import java.util.function.Consumer;
+
+/** Draws progress on one line of a terminal, and wipes it when the query ends. Thread-safe. */
+public final class ProgressBar implements Consumer<Progress> {
+  private static final int CELLS = 30;
+  private static final String WIPE = "\r\033[K";
+
+  private final PrintStream terminal;
+  private boolean drawn;
+
+  public ProgressBar(PrintStream terminal) {
+    this.terminal = terminal;
+  }
+
+  @Override
+  public void accept(Progress progress) {
+    if (progress.finished() || progress.tasksDone() == progress.tasks()) {
+      wipe();
+    } else {
+      draw(
+          progress.tasksDone(),
+          progress.tasks(),
+          progress.tasksDone() + "/" + progress.tasks() + " tasks");
+    }
+  }
+
+  public synchronized void draw(long done, long total, String label) {
+    int full = (int) Math.min(CELLS, CELLS * done / Math.max(1, total));
+    terminal.print(WIPE + "[" + "=".repeat(full) + " ".repeat(CELLS - full) + "] " + label);
+    terminal.flush();
+    drawn = true;
+  }
+
+  public synchronized void wipe() {
+    if (drawn) {
+      terminal.print(WIPE);
+      terminal.flush();
+      drawn = false;
+    }
+  }
+
+  /** Whether a person is watching. A launcher that knows says so; the JDK can only see stdout. */
+  public static boolean onTerminal() {
+    String told = System.getProperty("kindling.terminal");
+    return told != null ? Boolean.parseBoolean(told) : hasTerminalConsole();
+  }
+
+  @SuppressWarnings("SystemConsoleNull") // Null is how Java 17 says so.
+  private static boolean hasTerminalConsole() {
+    Console console = System.console();
+    try {
+      return console != null
+          && (Runtime.version().feature() < 22
+              || (Boolean) Console.class.getMethod("isTerminal").invoke(console));
+    } catch (ReflectiveOperationException e) {
+      throw new LinkageError(e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,124 @@
+package dev.kindling.internal.session;
+
+import com.google.protobuf.ByteString;
+import dev.kindling.ConnectionException;
+import dev.kindling.KindlingException;
+import dev.kindling.QueryException;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.arrow.ArrowReader;
+import dev.kindling.internal.proto.ExecutePlanResponse;
+import dev.kindling.internal.transport.Transport;
+import dev.kindling.internal.util.Lookahead;
+import dev.kindling.internal.vector.StructVector;
+import dev.kindling.internal.wire.WireTypes;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** The batches of a running query, none of them empty. Closing it early cancels the query. */
+public final class Result extends Lookahead<StructVector> implements AutoCloseable {
+  private final Transport.Responses responses;
+  private final Function<QueryException, KindlingException> explain;
+  private Iterator<StructVector> decoded = Collections.emptyIterator();
+  private @Nullable Schema schema;
+  private long rows;
+
+  Result(Transport.Responses responses, Function<QueryException, KindlingException> explain) {
+    this.responses = responses;
+    this.explain = explain;
+  }
+
+  /** The columns, which are known once the first batch or the end has come. */
+  public Schema schema() {
+    if (schema == null) {
+      peek();
+    }
+    return Objects.requireNonNull(schema, "the server sent no schema");
+  }
+
+  @Override
+  protected @Nullable StructVector advance() {
+    boolean more = false;
+    try {
+      StructVector batch = nextBatch();
+      more = batch != null;
+      return batch;
+    } catch (QueryException e) {
+      throw explain.apply(e);
+    } catch (IllegalArgumentException e) {
+      throw new QueryException("collect: " + e.getMessage(), null, null, Map.of(), null, e);
+    } finally {
+      if (!more) {
+        close();
+      }
+    }
+  }
+
+  private @Nullable StructVector nextBatch() {
+    while (true) {
+      while (decoded.hasNext()) {
+        StructVector batch = decoded.next();
+        if (batch.size() > 0) {
+          return batch;
+        }
+      }
+      ExecutePlanResponse.ArrowBatch first = nextChunk();
+      if (first == null) {
+        return null;
+      }
+      if (first.hasStartOffset() && first.getStartOffset() != rows) {
+        throw damaged(
+            "a batch begins at row " + first.getStartOffset() + ", after " + rows + " rows");
+      }
+      rows += first.getRowCount();
+      ArrowReader reader = ArrowReader.of(joinChunks(first).asReadOnlyByteBuffer(), schema);
+      schema = reader.schema();
+      List<StructVector> batches = reader.stream().toList();
+      if (batches.stream().mapToLong(StructVector::size).sum() != first.getRowCount()) {
+        throw damaged("a batch lacks some of its " + first.getRowCount() + " rows");
+      }
+      decoded = batches.iterator();
+    }
+  }
+
+  private ByteString joinChunks(ExecutePlanResponse.ArrowBatch first) {
+    ByteString bytes = ByteString.EMPTY;
+    long count = Math.max(1, first.getNumChunksInBatch());
+    for (long index = 0; index < count; index++) {
+      ExecutePlanResponse.ArrowBatch chunk = index == 0 ? first : nextChunk();
+      if (chunk == null || chunk.getChunkIndex() != index) {
+        throw damaged("piece " + (index + 1) + " of " + count + " of a batch is missing");
+      }
+      bytes = bytes.concat(chunk.getData());
+    }
+    return bytes;
+  }
+
+  private ExecutePlanResponse.@Nullable ArrowBatch nextChunk() {
+    for (var response = responses.next(); response != null; response = responses.next()) {
+      if (response.hasSchema()) {
+        schema = WireTypes.schema(response.getSchema());
+        ArrowReader.requireSupported(schema);
+      }
+      if (response.hasArrowBatch()) {
+        return response.getArrowBatch();
+      }
+    }
+    return null;
+  }
+
+  private static ConnectionException damaged(String problem) {
+    return new ConnectionException(
+        ConnectionException.Reason.NETWORK,
+        "The result arrived damaged: " + problem + ". Run the query again.");
+  }
+
+  @Override
+  public void close() {
+    responses.close();
+  }
+}

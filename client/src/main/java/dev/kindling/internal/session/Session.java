@@ -1,0 +1,192 @@
+package dev.kindling.internal.session;
+
+import dev.kindling.FunctionException;
+import dev.kindling.KindlingException;
+import dev.kindling.Progress;
+import dev.kindling.QueryException;
+import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.connect.Endpoint;
+import dev.kindling.internal.loader.Code;
+import dev.kindling.internal.plan.Action;
+import dev.kindling.internal.plan.Op;
+import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.proto.AnalyzePlanRequest;
+import dev.kindling.internal.proto.ConfigRequest;
+import dev.kindling.internal.ship.Extras;
+import dev.kindling.internal.ship.Shipment;
+import dev.kindling.internal.transport.Transport;
+import dev.kindling.internal.vector.Frames;
+import dev.kindling.internal.wire.PlanWriter;
+import dev.kindling.internal.wire.WireTypes;
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** One connection, as the verbs see it: plans go in, frames come out. Thread-safe. */
+public final class Session implements AutoCloseable {
+  private final Transport transport;
+  private final Endpoint endpoint;
+  private final PlanWriter writer;
+  private final Extras extras;
+  private final Consumer<Progress> progress;
+
+  /** A plan's columns, and those of them whose strings have a collation. */
+  public record Description(Schema schema, Set<String> collated) {}
+
+  public Session(
+      Transport transport, Endpoint endpoint, Extras extras, Consumer<Progress> progress) {
+    this.transport = transport;
+    this.endpoint = endpoint;
+    this.writer = new PlanWriter(transport.version());
+    this.extras = extras;
+    this.progress = progress;
+  }
+
+  public String version() {
+    return transport.version();
+  }
+
+  public Description describe(Plan plan) {
+    var request =
+        AnalyzePlanRequest.newBuilder()
+            .setSchema(AnalyzePlanRequest.Schema.newBuilder().setPlan(writer.plan(plan)));
+    var type = explained(plan, () -> transport.analyze(request)).getSchema().getSchema();
+    return new Description(WireTypes.schema(type), WireTypes.collatedColumns(type));
+  }
+
+  public String explain(Plan plan) {
+    var explain =
+        AnalyzePlanRequest.Explain.newBuilder()
+            .setPlan(writer.plan(plan))
+            .setExplainMode(AnalyzePlanRequest.Explain.ExplainMode.EXPLAIN_MODE_SIMPLE);
+    return explained(
+            plan, () -> transport.analyze(AnalyzePlanRequest.newBuilder().setExplain(explain)))
+        .getExplain()
+        .getExplainString();
+  }
+
+  public void setCached(Plan plan, boolean cached) {
+    var request = AnalyzePlanRequest.newBuilder();
+    if (cached) {
+      request.getPersistBuilder().setRelation(writer.relation(plan));
+    } else {
+      request.getUnpersistBuilder().setRelation(writer.relation(plan));
+    }
+    explained(plan, () -> transport.analyze(request));
+  }
+
+  public Result stream(Plan plan) {
+    return stream(plan, error -> FunctionErrors.explain(error, plan, this));
+  }
+
+  Result stream(Plan plan, Function<QueryException, KindlingException> explain) {
+    return new Result(new Watched(transport.execute(writer.plan(plan)), progress), explain);
+  }
+
+  public Frame collect(Plan plan) {
+    try (Result result = stream(plan)) {
+      return Frames.wrap(Collector.gather(result));
+    }
+  }
+
+  /** Runs an action, and gives the plan of its result if it has one. */
+  public Optional<Plan> run(Action action) {
+    Plan input = action instanceof Action.Write write ? write.plan() : null;
+    return explained(
+        input,
+        () -> {
+          Plan result = null;
+          try (var responses = new Watched(transport.execute(writer.action(action)), progress)) {
+            for (var response = responses.next(); response != null; response = responses.next()) {
+              if (response.hasSqlCommandResult()) {
+                result =
+                    new Plan(
+                        new Op.Remote(response.getSqlCommandResult().getRelation().toByteArray()));
+              }
+            }
+          }
+          return Optional.ofNullable(result);
+        });
+  }
+
+  public Plan sql(Action.Sql statement) {
+    return run(statement)
+        .orElseThrow(() -> new QueryException("sql: the server gave no result for the statement."));
+  }
+
+  public Plan copy(Frame frame) {
+    return LocalData.plan(Frames.unwrap(frame), transport);
+  }
+
+  /** Captures a function as it is now, and uploads what the session lacks of it. */
+  public Code ship(String verb, Serializable function) {
+    if (endpoint.functionsProblem != null) {
+      throw new FunctionException(verb + ": " + endpoint.functionsProblem);
+    }
+    Shipment shipment = Shipment.of(verb, function, extras);
+    transport.upload(shipment.artifacts());
+    return shipment.code();
+  }
+
+  public Optional<String> conf(String key) {
+    var get =
+        ConfigRequest.Operation.newBuilder()
+            .setGetOption(ConfigRequest.GetOption.newBuilder().addKeys(key));
+    return transport.config(get).getPairsList().stream()
+        .filter(pair -> pair.hasValue())
+        .map(pair -> pair.getValue())
+        .findFirst();
+  }
+
+  public Map<String, String> confs() {
+    Map<String, String> all = new TreeMap<>();
+    transport
+        .config(
+            ConfigRequest.Operation.newBuilder()
+                .setGetAll(ConfigRequest.GetAll.getDefaultInstance()))
+        .getPairsList()
+        .forEach(pair -> all.put(pair.getKey(), pair.getValue()));
+    return Collections.unmodifiableMap(all);
+  }
+
+  /** Sets a conf or, given null, puts its default back. */
+  public void setConf(String key, @Nullable String value) {
+    var operation = ConfigRequest.Operation.newBuilder();
+    if (value == null) {
+      operation.getUnsetBuilder().addKeys(key);
+    } else {
+      operation.getSetBuilder().addPairsBuilder().setKey(key).setValue(value);
+    }
+    transport.config(operation);
+  }
+
+  public void cancelAll() {
+    transport.cancelAll();
+  }
+
+  private <T> T explained(@Nullable Plan plan, Supplier<T> call) {
+    try {
+      return call.get();
+    } catch (QueryException e) {
+      throw FunctionErrors.explain(e, plan, this);
+    }
+  }
+
+  @Override
+  public void close() {
+    transport.close();
+  }
+
+  @Override
+  public String toString() {
+    return "Spark " + version() + " at " + endpoint.description;
+  }
+}

@@ -1,0 +1,123 @@
+package dev.kindling.internal.transport;
+
+import com.google.common.base.Throwables;
+import com.google.rpc.ErrorInfo;
+import dev.kindling.CancelledException;
+import dev.kindling.ConnectionException;
+import dev.kindling.ConnectionException.Reason;
+import dev.kindling.KindlingException;
+import dev.kindling.QueryException;
+import dev.kindling.internal.connect.Endpoint;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import java.net.UnknownHostException;
+import java.security.cert.CertPathBuilderException;
+import java.security.cert.CertificateException;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import javax.net.ssl.SSLException;
+
+/**
+ * Says what a failed call means: a fault of the connection, a cancellation or Spark's own error.
+ */
+final class Errors {
+  private Errors() {}
+
+  static KindlingException explain(StatusRuntimeException fault, SessionState session) {
+    Endpoint endpoint = session.endpoint();
+    String text = session.link().redact(Faults.text(fault));
+    if (Faults.is(fault, "OPERATION_CANCELED") || Faults.is(fault, "SPARK_JOB_CANCELLED")) {
+      return new CancelledException("The query was cancelled on the server.");
+    }
+    if (Faults.is(fault, "INVALID_HANDLE.OPERATION")
+        || Faults.is(fault, "INVALID_CURSOR.POSITION")) {
+      return new ConnectionException(
+          Reason.NETWORK,
+          endpoint
+              + " has dropped this query, as Spark does when nobody reads from one for five minutes. If it was a write, see whether it happened before you run it again.\n  "
+              + text);
+    }
+    Optional<ErrorInfo> info = Faults.errorInfo(fault);
+    if (info.isPresent() && fault.getStatus().getCode() == Status.Code.INTERNAL) {
+      return SparkErrors.read(text, info.get(), session);
+    }
+    if (Faults.isStarting(fault)) {
+      return new ConnectionException(
+          Reason.COMPUTE,
+          "The cluster at "
+              + endpoint
+              + " did not start in "
+              + Patience.STARTING.toMinutes()
+              + " minutes: "
+              + text);
+    }
+    if (Faults.isPassing(fault)) {
+      return unreachable(fault, text, endpoint);
+    }
+    return switch (fault.getStatus().getCode()) {
+      case UNAUTHENTICATED, PERMISSION_DENIED ->
+          new ConnectionException(
+              Reason.SIGN_IN,
+              endpoint.description
+                  + " refused the credentials: "
+                  + firstLine(text)
+                  + "\n  Check the token: it may be missing, expired, or meant for another server.");
+      case UNIMPLEMENTED ->
+          new ConnectionException(
+              Reason.NETWORK,
+              endpoint.description
+                  + " answers, but not as a Spark Connect server: "
+                  + firstLine(text));
+      case NOT_FOUND, FAILED_PRECONDITION ->
+          new ConnectionException(
+              Reason.COMPUTE, endpoint.description + " has no compute for this call: " + text);
+      case RESOURCE_EXHAUSTED ->
+          new QueryException(text.contains("exceeds maximum size") ? tooLarge(text) : text);
+      default -> SparkErrors.read(text, info.orElse(ErrorInfo.getDefaultInstance()), session);
+    };
+  }
+
+  private static String tooLarge(String text) {
+    return "A message passes the size limit: "
+        + text
+        + "\n  For a result with huge rows, add ;grpc_max_message_size=BYTES to the connection string, or use Spark 4.1 or later, which sends them in pieces."
+        + "\n  For a request, raise spark.connect.grpc.maxInboundMessageSize on the server.";
+  }
+
+  private static ConnectionException unreachable(
+      StatusRuntimeException fault, String text, Endpoint endpoint) {
+    Throwable root = Throwables.getRootCause(fault);
+    String detail = root.equals(fault) ? text : Objects.toString(root.getMessage(), text);
+    List<Throwable> chain = Throwables.getCausalChain(fault);
+    String fix;
+    if (chain.stream()
+        .anyMatch(
+            cause ->
+                cause instanceof CertificateException
+                    || cause instanceof CertPathBuilderException)) {
+      fix =
+          "Its certificate is not trusted for this host. Name its authority's PEM file in KINDLING_CA_FILE, or with trustedCertificates(path).";
+    } else if (chain.stream().anyMatch(SSLException.class::isInstance)) {
+      detail = "it does not answer in TLS";
+      fix =
+          "A token for another machine needs TLS, which Apache Spark gets from a proxy in front of it.";
+    } else if (root instanceof UnknownHostException) {
+      fix = "Check the host's name.";
+    } else {
+      fix = "Check that the server runs, its port, and whether it needs ;use_ssl=true.";
+    }
+    String via =
+        endpoint.proxy == null
+            ? ""
+            : " through the proxy " + endpoint.proxy.getHost() + ":" + endpoint.proxy.getPort();
+    return new ConnectionException(
+        Reason.NETWORK,
+        "Cannot reach " + endpoint.description + via + ": " + firstLine(detail) + "\n  " + fix,
+        fault.getCause());
+  }
+
+  private static String firstLine(String text) {
+    return text.lines().findFirst().orElse("");
+  }
+}

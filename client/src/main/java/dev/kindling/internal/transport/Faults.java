@@ -1,0 +1,95 @@
+package dev.kindling.internal.transport;
+
+import com.google.protobuf.Any;
+import com.google.protobuf.InvalidProtocolBufferException;
+import com.google.protobuf.Message;
+import com.google.rpc.ErrorInfo;
+import com.google.rpc.RetryInfo;
+import io.grpc.StatusRuntimeException;
+import io.grpc.protobuf.StatusProto;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** Tells the kinds of gRPC failure apart. */
+final class Faults {
+  private static final Pattern CUT =
+      Pattern.compile(
+          "(?i)rst_stream|end-of-stream|http/?2|channel closed|connection (closed|reset)|goaway|unexpected eos|missing grpc status|without trailers");
+  private static final Pattern STARTING =
+      Pattern.compile("(?i)\\b(pending|restarting|resizing)\\b");
+  private static final Pattern LOST =
+      Pattern.compile("INVALID_HANDLE\\.SESSION_(CLOSED|CHANGED|NOT_FOUND)|INACTIVITY_TIMEOUT");
+
+  private Faults() {}
+
+  static String text(StatusRuntimeException fault) {
+    return Objects.toString(fault.getStatus().getDescription(), fault.getStatus().getCode().name());
+  }
+
+  /** Whether Spark's error is of a class. Its text is not searched: it may quote the user's. */
+  static boolean is(StatusRuntimeException fault, String errorClass) {
+    return text(fault).startsWith("[" + errorClass)
+        || (errorInfo(fault).isEmpty() && text(fault).contains(errorClass));
+  }
+
+  static boolean isSessionLost(StatusRuntimeException fault) {
+    return LOST.matcher(text(fault)).results().anyMatch(match -> is(fault, match.group()));
+  }
+
+  /** Whether the fault lies with the way to the server, so that the same call may yet succeed. */
+  static boolean isPassing(StatusRuntimeException fault) {
+    if (retryDelay(fault).isPresent()
+        || isStarting(fault)
+        || is(fault, "INVALID_CURSOR.DISCONNECTED")) {
+      return true;
+    }
+    return switch (fault.getStatus().getCode()) {
+      case UNAVAILABLE, DEADLINE_EXCEEDED, CANCELLED -> true;
+      case INTERNAL, UNKNOWN ->
+          errorInfo(fault).isEmpty()
+              && (fault.getCause() instanceof IOException || CUT.matcher(text(fault)).find());
+      default -> false;
+    };
+  }
+
+  /** Databricks reports a cluster that is starting as a failed precondition or a bad request. */
+  static boolean isStarting(StatusRuntimeException fault) {
+    return switch (fault.getStatus().getCode()) {
+      case FAILED_PRECONDITION, INVALID_ARGUMENT, UNAVAILABLE ->
+          STARTING.matcher(text(fault)).find();
+      default -> false;
+    };
+  }
+
+  static Optional<Duration> retryDelay(StatusRuntimeException fault) {
+    return detail(fault, RetryInfo.class)
+        .map(
+            info ->
+                Duration.ofSeconds(
+                    info.getRetryDelay().getSeconds(), info.getRetryDelay().getNanos()));
+  }
+
+  /** What Spark attaches to each of its own errors. */
+  static Optional<ErrorInfo> errorInfo(StatusRuntimeException fault) {
+    return detail(fault, ErrorInfo.class);
+  }
+
+  private static <T extends Message> Optional<T> detail(
+      StatusRuntimeException fault, Class<T> type) {
+    try {
+      for (Any detail :
+          StatusProto.fromStatusAndTrailers(fault.getStatus(), fault.getTrailers())
+              .getDetailsList()) {
+        if (detail.is(type)) {
+          return Optional.of(detail.unpack(type));
+        }
+      }
+    } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
+      // A proxy's details need not be well formed; the status itself still counts.
+    }
+    return Optional.empty();
+  }
+}

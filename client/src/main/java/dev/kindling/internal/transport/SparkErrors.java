@@ -1,0 +1,139 @@
+package dev.kindling.internal.transport;
+
+import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import com.google.rpc.ErrorInfo;
+import dev.kindling.QueryException;
+import dev.kindling.internal.proto.FetchErrorDetailsRequest;
+import dev.kindling.internal.proto.FetchErrorDetailsResponse;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Gathers the details of one of Spark's own errors, from as many places as the version has them.
+ */
+final class SparkErrors {
+  private static final Pattern CLASS =
+      Pattern.compile("(?:^\\s*|(?:Exception|Error): )\\[([A-Z][A-Z0-9_.]+)] ");
+  private static final Pattern STATE = Pattern.compile("SQLSTATE: (\\w{5})");
+  private static final Pattern FROM_ZERO = Pattern.compile("line (\\d+),? pos (\\d+)");
+  private static final Pattern SQL_CONTEXT =
+      Pattern.compile("== SQL( ?)\\(line (\\d+), position (\\d+)\\) ==");
+
+  /** Where a plan dump or a scheduler's stack trace begins. */
+  private static final Pattern TAIL =
+      Pattern.compile(";\n['!]?[A-Z]\\w+[ \n]|\n\tat |\n+Driver stacktrace:");
+
+  private static final int KEPT_FRAMES = 8;
+
+  private SparkErrors() {}
+
+  static QueryException read(String text, ErrorInfo info, SessionState session) {
+    List<FetchErrorDetailsResponse.Error> chain = fetchChain(info, session);
+    String whole = chain.isEmpty() ? text : session.link().redact(chain.get(0).getMessage());
+    Optional<FetchErrorDetailsResponse.SparkThrowable> details =
+        chain.stream()
+            .map(FetchErrorDetailsResponse.Error::getSparkThrowable)
+            .filter(found -> found.hasErrorClass())
+            .findFirst();
+    String errorClass =
+        details
+            .map(found -> found.getErrorClass())
+            .or(() -> first(CLASS, whole))
+            .orElse(info.getMetadataOrDefault("errorClass", null));
+    String sqlState =
+        details
+            .filter(found -> found.hasSqlState())
+            .map(found -> found.getSqlState())
+            .or(() -> first(STATE, whole))
+            .orElse(info.getMetadataOrDefault("sqlState", null));
+    Throwable cause =
+        chain.isEmpty() && !info.getReason().isEmpty()
+            ? new RemoteException(info.getReason(), whole, List.of(), null)
+            : null;
+    for (var error : Lists.reverse(chain)) {
+      cause =
+          new RemoteException(
+              Iterables.getFirst(error.getErrorTypeHierarchyList(), ""),
+              session.link().redact(error.getMessage()),
+              error.getStackTraceList().stream()
+                  .limit(KEPT_FRAMES)
+                  .map(
+                      at ->
+                          new StackTraceElement(
+                              at.getDeclaringClass(),
+                              at.getMethodName(),
+                              at.getFileName(),
+                              at.getLineNumber()))
+                  .toList(),
+              cause);
+    }
+    String message =
+        whole.contains("StackOverflowError") || info.getReason().endsWith("StackOverflowError")
+            ? "The plan is too deep for the server's stack. Write a step of it to a table, and go on from that."
+            : TAIL.split(whole, 2)[0].strip();
+    return new QueryException(
+        message,
+        errorClass,
+        sqlState,
+        details.map(found -> found.getMessageParametersMap()).orElse(Map.of()),
+        position(whole),
+        cause);
+  }
+
+  private static List<FetchErrorDetailsResponse.Error> fetchChain(
+      ErrorInfo info, SessionState session) {
+    if (!info.containsMetadata("errorId")) {
+      return List.of();
+    }
+    var request =
+        FetchErrorDetailsRequest.newBuilder()
+            .setSessionId(session.id())
+            .setUserContext(session.user())
+            .setErrorId(info.getMetadataOrThrow("errorId"))
+            .build();
+    FetchErrorDetailsResponse reply =
+        session
+            .askAboutError(
+                () ->
+                    session.run(
+                        attempts ->
+                            attempts.reply(
+                                attempts.watch(
+                                    Call.of(
+                                        session.link(),
+                                        Methods.unary(
+                                            "FetchErrorDetails",
+                                            FetchErrorDetailsResponse.parser()),
+                                        request)))))
+            .orElse(FetchErrorDetailsResponse.getDefaultInstance());
+    List<FetchErrorDetailsResponse.Error> chain = new ArrayList<>();
+    for (int at = reply.hasRootErrorIdx() ? reply.getRootErrorIdx() : -1;
+        at >= 0 && chain.size() < reply.getErrorsCount(); ) {
+      chain.add(reply.getErrors(at));
+      at = reply.getErrors(at).hasCauseIdx() ? reply.getErrors(at).getCauseIdx() : -1;
+    }
+    return chain;
+  }
+
+  private static QueryException.@Nullable Position position(String message) {
+    Matcher at = FROM_ZERO.matcher(message);
+    if (at.find()) {
+      return new QueryException.Position(
+          Integer.parseInt(at.group(1)), Integer.parseInt(at.group(2)) + 1);
+    }
+    at = SQL_CONTEXT.matcher(message);
+    return at.find()
+        ? new QueryException.Position(Integer.parseInt(at.group(2)), Integer.parseInt(at.group(3)))
+        : null;
+  }
+
+  private static Optional<String> first(Pattern pattern, String text) {
+    return pattern.matcher(text).results().findFirst().map(match -> match.group(1));
+  }
+}

@@ -1,0 +1,45 @@
+package dev.kindling.internal.transport;
+
+import com.google.common.io.ByteSource;
+import dev.kindling.internal.proto.AnalyzePlanRequest;
+import dev.kindling.internal.proto.AnalyzePlanResponse;
+import dev.kindling.internal.proto.ConfigRequest;
+import dev.kindling.internal.proto.ConfigResponse;
+import dev.kindling.internal.proto.ExecutePlanResponse;
+import dev.kindling.internal.proto.Plan;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** One session on one server: the seam between plans and the network. Thread-safe. */
+public interface Transport extends AutoCloseable {
+  /** The server's Spark version. */
+  String version();
+
+  /** Starts a plan. Each of its responses is given exactly once, whatever the network does. */
+  Responses execute(Plan plan);
+
+  AnalyzePlanResponse analyze(AnalyzePlanRequest.Builder request);
+
+  ConfigResponse config(ConfigRequest.Operation.Builder operation);
+
+  /** Uploads those of the artifacts that this session does not have yet. */
+  void upload(List<Artifact> artifacts);
+
+  /** Cancels all that is running. The session stays open. */
+  void cancelAll();
+
+  @Override
+  void close();
+
+  /** The responses to one plan. Closing them early cancels the query. */
+  interface Responses extends AutoCloseable {
+    /** The next response, or null after the last. */
+    @Nullable ExecutePlanResponse next();
+
+    @Override
+    void close();
+  }
+
+  /** Bytes for the server, under a name that holds their hash. */
+  record Artifact(String name, long size, ByteSource bytes) {}
+}

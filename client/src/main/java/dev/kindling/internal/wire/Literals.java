@@ -1,0 +1,107 @@
+package dev.kindling.internal.wire;
+
+import com.google.protobuf.ByteString;
+import dev.kindling.QueryException;
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.DataType.Simple;
+import dev.kindling.internal.plan.Node;
+import dev.kindling.internal.plan.Term;
+import dev.kindling.internal.proto.Expression;
+import dev.kindling.internal.vector.FixedVector;
+import dev.kindling.internal.vector.ListVector;
+import dev.kindling.internal.vector.StructVector;
+import dev.kindling.internal.vector.Vector;
+import java.math.BigDecimal;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Values as the protocol's literals. */
+final class Literals {
+  private Literals() {}
+
+  /** Nested values are built by functions, which all versions read alike. */
+  static Node asCall(Vector vector, int row) {
+    if (vector.isNull(row) || !(vector instanceof StructVector || vector instanceof ListVector)) {
+      return new Node(new Term.Literal(vector.slice(row, row + 1)));
+    }
+    if (vector instanceof StructVector struct) {
+      Map<String, Node> fields = new LinkedHashMap<>();
+      IntStream.range(0, struct.schema().size())
+          .forEach(i -> fields.put(struct.schema().field(i).name(), asCall(struct.child(i), row)));
+      return Node.struct(fields);
+    }
+    ListVector list = (ListVector) vector;
+    IntStream elements = IntStream.range(list.offsets()[row], list.offsets()[row + 1]);
+    Node call =
+        list.type() instanceof DataType.MapOf && list.child() instanceof StructVector entries
+            ? Node.call(
+                "map",
+                elements
+                    .boxed()
+                    .flatMap(
+                        i -> Stream.of(asCall(entries.child(0), i), asCall(entries.child(1), i)))
+                    .toList())
+            : Node.call("array", elements.mapToObj(i -> asCall(list.child(), i)).toList());
+    return call.children().isEmpty() ? call.cast(list.type()) : call;
+  }
+
+  @SuppressWarnings(
+      "deprecation") // Spark 3.5 and 4.0 know only the old place of an element's type.
+  static Expression.Literal of(Vector vector, int row) {
+    var literal = Expression.Literal.newBuilder();
+    Object value = vector.get(row);
+    if (value == null) {
+      return literal.setNull(WireTypes.write(vector.type())).build();
+    }
+    if (vector.type() instanceof DataType.Decimal decimal) {
+      literal
+          .getDecimalBuilder()
+          .setValue(((BigDecimal) value).toPlainString())
+          .setPrecision(decimal.precision())
+          .setScale(decimal.scale());
+      return literal.build();
+    }
+    if (vector instanceof ListVector list
+        && list.type() instanceof DataType.ArrayOf array
+        && list.child().nulls() == null) {
+      var elements =
+          literal
+              .getArrayBuilder()
+              .setElementType(
+                  WireTypes.write(
+                      array.element() == Simple.NULL ? Simple.STRING : array.element()));
+      IntStream.range(list.offsets()[row], list.offsets()[row + 1])
+          .forEach(i -> elements.addElements(of(list.child(), i)));
+      return literal.build();
+    }
+    if (!(vector.type() instanceof Simple simple) || simple == Simple.VARIANT) {
+      throw new QueryException(
+          "sql: a parameter can be a simple value or a list of those without nulls, but this is "
+              + vector.type()
+              + ".");
+    }
+    LongSupplier count = () -> ((FixedVector) vector).longAt(row);
+    return (switch (simple) {
+          case BOOLEAN -> literal.setBoolean((Boolean) value);
+          case BYTE -> literal.setByte((Byte) value);
+          case SHORT -> literal.setShort((Short) value);
+          case INT -> literal.setInteger((Integer) value);
+          case LONG -> literal.setLong((Long) value);
+          case FLOAT -> literal.setFloat((Float) value);
+          case DOUBLE -> literal.setDouble((Double) value);
+          case BINARY -> literal.setBinary(ByteString.copyFrom((byte[]) value));
+          case DATE -> literal.setDate((int) count.getAsLong());
+          case TIMESTAMP -> literal.setTimestamp(count.getAsLong());
+          case TIMESTAMP_NTZ -> literal.setTimestampNtz(count.getAsLong());
+          case YEAR_MONTH_INTERVAL -> literal.setYearMonthInterval((int) count.getAsLong());
+          case DAY_TIME_INTERVAL -> literal.setDayTimeInterval(count.getAsLong());
+          case TIME ->
+              literal.setTime(Expression.Literal.Time.newBuilder().setNano(count.getAsLong()));
+          default -> literal.setString((String) value);
+        })
+        .build();
+  }
+}
