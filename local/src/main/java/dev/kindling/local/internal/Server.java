@@ -1,0 +1,255 @@
+package dev.kindling.local.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Stopwatch;
+import dev.kindling.CancelledException;
+import dev.kindling.ConnectionException;
+import dev.kindling.ConnectionException.Reason;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.security.SecureRandom;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+
+/** A Spark Connect server's process and folder. */
+public final class Server implements AutoCloseable {
+  private static final Duration START_TIME = Duration.ofMinutes(3);
+  private static final List<String> OPENED =
+      List.of(
+          "java.lang",
+          "java.lang.invoke",
+          "java.lang.reflect",
+          "java.io",
+          "java.net",
+          "java.nio",
+          "java.util",
+          "java.util.concurrent",
+          "java.util.concurrent.atomic",
+          "jdk.internal.ref",
+          "sun.nio.ch",
+          "sun.nio.cs",
+          "sun.security.action",
+          "sun.util.calendar");
+
+  private final Process process;
+  private final Path folder;
+  private final String token;
+  private int port;
+
+  private Server(Process process, Path folder, String token) {
+    this.process = process;
+    this.folder = folder;
+    this.token = token;
+  }
+
+  public static Server start(ServerSettings settings) {
+    if (settings.isSpark3() && !settings.allowUnprotected) {
+      throw new ConnectionException(
+          Reason.SETTINGS,
+          "Spark "
+              + settings.version
+              + " would listen on every network interface and check no token.\n  Use 4.0 or later; for a test on a closed network, call allowUnprotected().");
+    }
+    List<Path> jars =
+        MavenJars.resolve("Spark " + settings.version, settings.artifacts(), List.of());
+    Server server = null;
+    try {
+      server = launch(settings, jars, Files.createTempDirectory("kindling-spark-"));
+      server.awaitPort();
+      return server;
+    } catch (IOException e) {
+      throw new ConnectionException(
+          Reason.COMPUTE, "The local Spark could not be started: " + e.getMessage(), e);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new CancelledException(
+          "Starting the local Spark was cancelled: its thread was interrupted.");
+    } finally {
+      if (server != null && server.port == 0) {
+        server.close();
+      }
+    }
+  }
+
+  private static Server launch(ServerSettings settings, List<Path> jars, Path folder)
+      throws IOException {
+    String token = secret();
+    Properties conf = conf(settings, folder);
+    try (OutputStream out = Files.newOutputStream(folder.resolve(ServerMain.CONF))) {
+      conf.store(out, null);
+    }
+    Files.writeString(
+        folder.resolve("log4j2.properties"),
+        """
+        rootLogger.level = warn
+        rootLogger.appenderRef.out.ref = out
+        appender.out.type = Console
+        appender.out.name = out
+        appender.out.layout.type = PatternLayout
+        appender.out.layout.pattern = %d %p %c{1}: %m%n%ex
+        """);
+    Path arguments =
+        Files.write(
+            folder.resolve("java.args"),
+            JavaCommand.argumentFile(javaArguments(settings, jars, folder)));
+    ProcessBuilder command =
+        new ProcessBuilder(settings.javaHome.resolve("bin/java").toString(), "@" + arguments)
+            .redirectErrorStream(true)
+            .redirectOutput(folder.resolve("server.log").toFile());
+    if (settings.version.startsWith("4.0.")) {
+      // These versions make a folder named artifacts wherever they run.
+      command.directory(folder.toFile());
+    }
+    Map<String, String> environment = command.environment();
+    environment.keySet().removeIf(name -> name.matches("(SPARK|DATABRICKS)_.*|HADOOP_CONF_DIR"));
+    environment.putAll(
+        Map.of(
+            "SPARK_CONNECT_AUTHENTICATE_TOKEN",
+            token,
+            "SPARK_LOCAL_IP",
+            "127.0.0.1",
+            "SPARK_LOCAL_HOSTNAME",
+            "127.0.0.1",
+            "JAVA_HOME",
+            settings.javaHome.toString()));
+    if (conf.getProperty("spark.master").startsWith("local-cluster")) {
+      environment.putAll(
+          Map.of(
+              "SPARK_HOME",
+              sparkHome(folder, jars).toString(),
+              "SPARK_SCALA_VERSION",
+              settings.scalaVersion()));
+    }
+    return new Server(command.start(), folder, token);
+  }
+
+  private static String secret() {
+    byte[] random = new byte[24];
+    new SecureRandom().nextBytes(random);
+    return HexFormat.of().formatHex(random);
+  }
+
+  private static Properties conf(ServerSettings settings, Path folder) {
+    Properties conf = new Properties();
+    conf.putAll(
+        Map.of(
+            "spark.master", "local[4]",
+            "spark.app.name", "kindling",
+            "spark.ui.enabled", "false",
+            "spark.driver.host", "127.0.0.1",
+            "spark.driver.bindAddress", "127.0.0.1",
+            "spark.connect.grpc.binding.address", "127.0.0.1",
+            "spark.connect.grpc.binding.port", "0",
+            "spark.local.dir", folder.resolve("scratch").toString(),
+            "spark.sql.warehouse.dir", folder.resolve("warehouse").toUri().toString(),
+            "spark.sql.shuffle.partitions", "4"));
+    // Spark's own ports run code for whoever connects, so other users of this machine need a secret
+    // too.
+    conf.putAll(Map.of("spark.authenticate", "true", "spark.authenticate.secret", secret()));
+    conf.putAll(settings.conf);
+    return conf;
+  }
+
+  private static List<String> javaArguments(ServerSettings settings, List<Path> jars, Path folder)
+      throws IOException {
+    String main = ServerMain.class.getName();
+    Path classFile = folder.resolve("main/" + main.replace('.', '/') + ".class");
+    Files.createDirectories(classFile.getParent());
+    try (InputStream in =
+        Objects.requireNonNull(ServerMain.class.getResourceAsStream("ServerMain.class"))) {
+      Files.copy(in, classFile);
+    }
+    List<String> arguments =
+        new ArrayList<>(
+            OPENED.stream().map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED").toList());
+    arguments.addAll(
+        List.of(
+            "-Xmx" + settings.memory,
+            "-Xss4m",
+            "--enable-native-access=ALL-UNNAMED",
+            "-Dsun.misc.unsafe.memory.access=allow",
+            "-Dio.netty.tryReflectionSetAccessible=true",
+            "-Dio.netty.noUnsafe=false",
+            "-Djava.io.tmpdir=" + Files.createDirectory(folder.resolve("scratch")),
+            "-XX:ErrorFile=" + folder.resolve("crash.log"),
+            "-Dlog4j2.configurationFile=" + folder.resolve("log4j2.properties").toUri(),
+            "-cp",
+            JavaCommand.classPath(
+                Stream.concat(Stream.of(folder.resolve("main")), jars.stream()).toList()),
+            main,
+            folder.toString(),
+            Boolean.toString(settings.detached)));
+    return arguments;
+  }
+
+  /** Separate executors are started from a Spark home, of which this is the least that serves. */
+  private static Path sparkHome(Path folder, List<Path> jars) throws IOException {
+    Path links = Files.createDirectories(folder.resolve("home/jars"));
+    for (int i = 0; i < jars.size(); i++) {
+      Files.createSymbolicLink(links.resolve(i + "-" + jars.get(i).getFileName()), jars.get(i));
+    }
+    return Objects.requireNonNull(Files.createFile(links.resolveSibling("RELEASE")).getParent());
+  }
+
+  private void awaitPort() throws IOException, InterruptedException {
+    Path file = folder.resolve(ServerMain.PORT);
+    Stopwatch waited = Stopwatch.createStarted();
+    while (!Files.exists(file)) {
+      if (process.waitFor(25, TimeUnit.MILLISECONDS)
+          || waited.elapsed().compareTo(START_TIME) > 0) {
+        List<String> log =
+            new String(Files.readAllBytes(log()), UTF_8)
+                .lines()
+                .filter(line -> !line.startsWith("\t") && !line.startsWith("WARNING"))
+                .toList();
+        throw new IOException(
+            (process.isAlive()
+                    ? "it did not listen within " + START_TIME.toMinutes() + " minutes"
+                    : "it exited with code " + process.exitValue())
+                + ". Its log ends:\n  "
+                + String.join("\n  ", log.subList(Math.max(0, log.size() - 6), log.size())));
+      }
+    }
+    port = Integer.parseInt(Files.readString(file));
+  }
+
+  public String url() {
+    return "sc://127.0.0.1:" + port + "/;token=" + token;
+  }
+
+  public ProcessHandle process() {
+    return process.toHandle();
+  }
+
+  public Path folder() {
+    return folder;
+  }
+
+  public Path log() {
+    return folder.resolve("server.log");
+  }
+
+  @Override
+  public void close() {
+    stop(process(), folder);
+  }
+
+  /** Ends a server at once: it has nothing to save. */
+  public static void stop(ProcessHandle process, Path folder) {
+    List<ProcessHandle> all = Stream.concat(Stream.of(process), process.descendants()).toList();
+    all.forEach(ProcessHandle::destroyForcibly);
+    process.onExit().completeOnTimeout(process, 10, TimeUnit.SECONDS).join();
+    ServerMain.delete(folder.toFile());
+  }
+}

@@ -1,0 +1,111 @@
+package dev.kindling.local.internal;
+
+import java.io.File;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.lang.reflect.InvocationTargetException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.Arrays;
+
+/**
+ * The main class of the server's process. It is copied there alone, so it uses only the JDK and has
+ * no nested class. It starts Spark, reports the port, and ends when its parent does.
+ */
+public final class ServerMain {
+  static final String CONF = "spark.properties";
+  static final String PORT = "port";
+
+  private static final String SERVICE = "org.apache.spark.sql.connect.service.";
+
+  private ServerMain() {}
+
+  /** Takes the server's folder, and whether it outlives its parent. */
+  public static void main(String[] arguments) throws Exception {
+    Path folder = Path.of(arguments[0]);
+    try (InputStream in = Files.newInputStream(folder.resolve(CONF))) {
+      System.getProperties().load(in);
+    }
+    // Ctrl-C at a terminal reaches every process of the job, but is meant for the query.
+    ignoreSignal("INT");
+    if (Boolean.parseBoolean(arguments[1])) {
+      ignoreSignal("HUP");
+    } else {
+      daemon(() -> endWithParent(folder));
+    }
+    Class<?> server = Class.forName(SERVICE + "SparkConnectServer");
+    daemon(() -> reportPort(folder));
+    try {
+      server.getMethod("main", String[].class).invoke(null, (Object) new String[0]);
+    } catch (InvocationTargetException e) {
+      System.err.println(e.getCause());
+      System.exit(1);
+    }
+  }
+
+  private static void daemon(Runnable work) {
+    Thread thread = new Thread(work);
+    thread.setDaemon(true);
+    thread.start();
+  }
+
+  /** The system closes the parent's end of stdin however the parent ends, even after kill -9. */
+  private static void endWithParent(Path folder) {
+    try {
+      System.in.transferTo(OutputStream.nullOutputStream());
+    } catch (IOException e) {
+      System.err.println("The parent is gone: " + e);
+    }
+    ProcessHandle.current().descendants().forEach(ProcessHandle::destroyForcibly);
+    delete(folder.toFile());
+    Runtime.getRuntime().halt(0);
+  }
+
+  private static void reportPort(Path folder) {
+    try {
+      Object service =
+          Class.forName(SERVICE + "SparkConnectService$").getField("MODULE$").get(null);
+      int port = 0;
+      while (port <= 0) {
+        Thread.sleep(25);
+        try {
+          port = (Integer) service.getClass().getMethod("localPort").invoke(service);
+        } catch (InvocationTargetException notListeningYet) {
+          port = 0;
+        }
+      }
+      Files.move(
+          Files.writeString(folder.resolve(PORT + ".new"), Integer.toString(port)),
+          folder.resolve(PORT),
+          StandardCopyOption.ATOMIC_MOVE);
+    } catch (ReflectiveOperationException | IOException | InterruptedException e) {
+      System.err.println("The server's port cannot be found: " + e);
+      System.exit(1);
+    }
+  }
+
+  /** Makes this JVM ignore a signal, where the system has it. */
+  public static void ignoreSignal(String name) {
+    try {
+      Class<?> signal = Class.forName("sun.misc.Signal");
+      Class<?> handler = Class.forName("sun.misc.SignalHandler");
+      signal
+          .getMethod("handle", signal, handler)
+          .invoke(
+              null,
+              signal.getConstructor(String.class).newInstance(name),
+              handler.getField("SIG_IGN").get(null));
+    } catch (ReflectiveOperationException e) {
+      System.err.println("SIG" + name + " keeps its usual effect: " + e);
+    }
+  }
+
+  /** Removes as much of a folder as it can, without following links. */
+  public static void delete(File file) {
+    File[] children = Files.isSymbolicLink(file.toPath()) ? null : file.listFiles();
+    Arrays.stream(children == null ? new File[0] : children).forEach(ServerMain::delete);
+    file.delete();
+  }
+}
