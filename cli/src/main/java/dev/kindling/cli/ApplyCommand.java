@@ -1,0 +1,115 @@
+package dev.kindling.cli;
+
+import dev.kindling.Table;
+import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
+import dev.kindling.udf.FrameFunction;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+    name = "apply",
+    description = "Runs a Java function on each partition or group of a table.",
+    footer = {
+      "",
+      "Example:",
+      "  kindling apply --file cars.csv --group-by cyl \\",
+      "    --fn 'f -> Frame.row(\"n\", f.rowCount())'"
+    })
+final class ApplyCommand implements Callable<Integer> {
+  @Option(names = "--table", paramLabel = "NAME", description = "Takes the rows of a table.")
+  @Nullable String table;
+
+  @Option(names = "--sql", paramLabel = "QUERY", description = "Takes the rows of a query.")
+  @Nullable String sql;
+
+  @Option(
+      names = "--file",
+      paramLabel = "LOCAL.csv",
+      description = "Takes the rows of a CSV file on this machine.")
+  @Nullable Path file;
+
+  @Option(
+      names = "--group-by",
+      split = ",",
+      paramLabel = "COLUMN",
+      description = "Calls the function for each group.")
+  List<String> keys = new ArrayList<>();
+
+  @Option(
+      names = "--columns",
+      paramLabel = "DDL",
+      description = "The result's columns (default: found by a trial run).")
+  @Nullable String columns;
+
+  @Option(
+      names = "--fn",
+      required = true,
+      paramLabel = "LAMBDA|FILE.java",
+      description =
+          "A lambda from Frame to Frame, or a file whose class has a method Frame apply(Frame).")
+  String function = "";
+
+  @Option(
+      names = "--save-as",
+      paramLabel = "TABLE",
+      description = "Writes the result to a table, and prints nothing.")
+  @Nullable String saveAs;
+
+  @Mixin SaveOptions save = new SaveOptions();
+  @Mixin OutputOptions output = new OutputOptions();
+  @Mixin CsvOptions csv = new CsvOptions();
+  @Mixin ConnectionOptions connection = new ConnectionOptions();
+
+  @Override
+  public Integer call() throws IOException {
+    if (Stream.of(table, sql, file).filter(Objects::nonNull).count() != 1) {
+      throw new IllegalArgumentException("give one of --table, --sql and --file.");
+    }
+    if (saveAs != null) {
+      if (output.file != null || output.format != null) {
+        throw new IllegalArgumentException(
+            "--save-as prints nothing, so it takes neither -o nor --format.");
+      }
+      save.check(connection);
+    }
+    Schema declared = declared();
+    Frame local = file == null ? null : csv.read(file);
+    try (Program program = FunctionSource.compile(function)) {
+      FrameFunction compiled = FunctionSource.load(program);
+      return connection.use(
+          spark -> {
+            Table input =
+                (local != null
+                        ? spark.copyTo(local)
+                        : sql != null ? spark.sql(sql) : spark.table(Objects.requireNonNull(table)))
+                    .groupBy(keys.toArray(String[]::new));
+            Table result =
+                declared == null ? input.apply(compiled) : input.apply(declared, compiled);
+            if (saveAs != null) {
+              save.save(result, saveAs);
+            } else {
+              output.write(out -> output.print(result, out));
+            }
+          });
+    }
+  }
+
+  private @Nullable Schema declared() {
+    try {
+      return columns == null ? null : Schema.parse(columns);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "--columns is not Spark DDL such as \"id long, x double\": " + e.getMessage(), e);
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.kindling.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Enums;
+import com.google.common.io.MoreFiles;
+import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.arrow.ArrowWriter;
+import dev.kindling.internal.util.Lookahead;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The forms in which a result can be printed. Each streams. */
+enum Format {
+  TABLE(TextFormats::table),
+  CSV(TextFormats::csv),
+  TSV(TextFormats::tsv),
+  JSON(TextFormats::json),
+  JSONL(TextFormats::jsonLines),
+  MARKDOWN(TextFormats::markdown),
+  ARROW(null);
+
+  /** Prints a result as text. */
+  interface Text {
+    void print(Schema schema, Iterable<Frame> frames, Writer out) throws IOException;
+  }
+
+  @SuppressWarnings("ImmutableEnumChecker") // These are static methods.
+  private final @Nullable Text text;
+
+  Format(@Nullable Text text) {
+    this.text = text;
+  }
+
+  static Format forFile(Path file) {
+    String ending = Ascii.toUpperCase(MoreFiles.getFileExtension(file));
+    return Enums.getIfPresent(
+            Format.class,
+            Map.of("MD", "MARKDOWN", "ARROWS", "ARROW", "NDJSON", "JSONL")
+                .getOrDefault(ending, ending))
+        .or(TABLE);
+  }
+
+  /** Whether several results can follow one another in it. */
+  boolean isForPeople() {
+    return this == TABLE || this == MARKDOWN;
+  }
+
+  void print(Schema schema, Iterable<Frame> frames, OutputStream out) throws IOException {
+    if (text == null) {
+      ArrowWriter.writeAll(schema, frames, out, false);
+      return;
+    }
+    Writer writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
+    // What has been printed goes out before the wait for the next batch.
+    text.print(schema, () -> flushing(frames.iterator(), writer), writer);
+    writer.flush();
+  }
+
+  private static Iterator<Frame> flushing(Iterator<Frame> frames, Writer writer) {
+    return Lookahead.of(
+        () -> {
+          try {
+            writer.flush();
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+          return frames.hasNext() ? frames.next() : null;
+        });
+  }
+}

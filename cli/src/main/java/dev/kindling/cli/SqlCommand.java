@@ -1,0 +1,139 @@
+package dev.kindling.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kindling.Batches;
+import dev.kindling.QueryException;
+import dev.kindling.Spark;
+import dev.kindling.Table;
+import dev.kindling.frame.DataType;
+import dev.kindling.internal.io.CsvValues;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.Callable;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+    name = "sql",
+    description = "Runs SQL statements, and prints their results.",
+    footer = {
+      "",
+      "Example:",
+      "  kindling sql \"select * from range(:n)\" --param n:int=3 --format csv"
+    })
+final class SqlCommand implements Callable<Integer> {
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "QUERY",
+      description = "Statements with semicolons between them (default: stdin).")
+  @Nullable String query;
+
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "Reads the statements from a file.")
+  @Nullable Path file;
+
+  @Option(
+      names = "--param",
+      paramLabel = "NAME[:TYPE]=VALUE",
+      description = "The value of :NAME, a string unless a type is given.")
+  List<String> parameters = new ArrayList<>();
+
+  @Mixin OutputOptions output = new OutputOptions();
+  @Mixin ConnectionOptions connection = new ConnectionOptions();
+
+  @Override
+  public Integer call() throws IOException {
+    List<SqlScript.Statement> statements = SqlScript.split(script());
+    if (statements.isEmpty()) {
+      throw new IllegalArgumentException(
+          "there is no SQL to run. Give it as an argument, with -f FILE, or on stdin.");
+    }
+    Map<String, Object> values = values();
+    return connection.use(spark -> output.write(out -> run(statements, values, spark, out)));
+  }
+
+  private String script() throws IOException {
+    if (query != null && file != null) {
+      throw new IllegalArgumentException("give either a query or -f FILE.");
+    }
+    return query != null
+        ? query
+        : file != null
+            ? Files.readString(file)
+            : UTF_8.newDecoder().decode(ByteBuffer.wrap(System.in.readAllBytes())).toString();
+  }
+
+  private Map<String, Object> values() {
+    Map<String, Object> values = new HashMap<>();
+    for (String parameter : parameters) {
+      Matcher parts =
+          Pattern.compile("(\\w+)(?::([^=]+))?=(.*)", Pattern.DOTALL).matcher(parameter);
+      if (!parts.matches()) {
+        throw new IllegalArgumentException("--param takes NAME=VALUE or NAME:TYPE=VALUE.");
+      }
+      try {
+        values.put(
+            parts.group(1),
+            CsvValues.parse(
+                parts.group(3),
+                DataType.parse(Objects.requireNonNullElse(parts.group(2), "string")),
+                '.'));
+      } catch (IllegalArgumentException e) {
+        throw new IllegalArgumentException("--param " + parts.group(1) + ": " + e.getMessage(), e);
+      }
+    }
+    return values;
+  }
+
+  private void run(
+      List<SqlScript.Statement> statements,
+      Map<String, Object> values,
+      Spark spark,
+      OutputStream out)
+      throws IOException {
+    boolean printed = false;
+    for (int i = 0; i < statements.size(); i++) {
+      String place = "statement " + (i + 1) + " (line " + statements.get(i).line() + ")";
+      try {
+        Table result = spark.sql(statements.get(i).text(), values);
+        if (i < statements.size() - 1 && !output.format().isForPeople()) {
+          if (result.schema().size() > 0) {
+            LoggerFactory.getLogger("dev.kindling")
+                .warn(
+                    "The result of {} is left out: this format holds only the last statement's.",
+                    place);
+          }
+          continue;
+        }
+        try (Batches batches = result.batches()) {
+          if (batches.schema().size() > 0) {
+            out.write(printed ? new byte[] {'\n'} : new byte[0]);
+            output.format().print(batches.schema(), batches, out);
+            printed = true;
+          }
+        }
+      } catch (QueryException e) {
+        throw statements.size() == 1
+            ? e
+            : new QueryException(place + ": " + e.getMessage(), null, null, Map.of(), null, e);
+      }
+    }
+  }
+}
