@@ -37,6 +37,7 @@
     <protobuf.version>3.25.9</protobuf.version>
     <arrow.version>19.0.0</arrow.version>
     <asm.version>9.11.1</asm.version>
+    <build.folder>target</build.folder>
     <errorprone.args>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.args>
   </properties>
 
@@ -135,6 +136,7 @@
   </dependencies>
 
   <build>
+    <directory>${project.basedir}/${build.folder}</directory>
     <pluginManagement>
       <plugins>
         <plugin>
@@ -214,6 +216,18 @@
   </build>
 
   <profiles>
+    <!-- Unchecked classes get a folder of their own, so that a checked build never takes them for up to date. -->
+    <profile>
+      <id>quick</id>
+      <activation>
+        <property>
+          <name>quick</name>
+        </property>
+      </activation>
+      <properties>
+        <build.folder>target/quick</build.folder>
+      </properties>
+    </profile>
     <!-- The formatter, the linter and the null checker. -Dquick leaves them out. -->
     <profile>
       <id>checks</id>

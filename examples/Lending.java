@@ -60,7 +60,8 @@ public class Lending {
 
   public static void main(String[] args) throws Exception {
     java.util.logging.Logger.getLogger("").setLevel(java.util.logging.Level.WARNING);
-    try (Spark spark = Spark.connect()) {
+    // The model of step 6 arrives as bytes, so no code names its class.
+    try (Spark spark = Spark.builder().ship(SparseLinearModel.class).connect()) {
       Table source =
           args.length == 0
               ? generated(spark)

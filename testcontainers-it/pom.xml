@@ -21,6 +21,13 @@
   <dependencies>
     <dependency>
       <groupId>dev.kindling</groupId>
+      <artifactId>kindling-client</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.kindling</groupId>
       <artifactId>kindling-cli</artifactId>
       <scope>test</scope>
     </dependency>
@@ -71,7 +78,7 @@
           <useManifestOnlyJar>false</useManifestOnlyJar>
           <systemPropertyVariables>
             <kindling.root>${maven.multiModuleProjectDirectory}</kindling.root>
-            <kindling.version>${project.version}</kindling.version>
+            <kindling.home>cli/${build.folder}/kindling-${project.version}/kindling-${project.version}</kindling.home>
             <org.slf4j.simpleLogger.log.org.eclipse>error</org.slf4j.simpleLogger.log.org.eclipse>
           </systemPropertyVariables>
         </configuration>

@@ -514,13 +514,15 @@ public final class Table {
     rel.session().run(new Action.CreateView(rel.output(), Names.backticked(name)));
   }
 
-  /** Asks the cluster to keep the rows once they have been computed, and gives this table. */
+  /**
+   * The same rows, which the cluster keeps once it has computed them. Use the table that this
+   * gives.
+   */
   public Table cache() {
-    rel.session().setCached(rel.plan(), true);
-    return this;
+    return new Table(rel.cached());
   }
 
-  /** Lets the cluster drop what {@link #cache} kept. */
+  /** Lets the cluster drop what it keeps for a table that {@link #cache} gave. */
   public void uncache() {
     rel.session().setCached(rel.plan(), false);
   }

@@ -1,7 +1,6 @@
 package dev.kindling.cli;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Iterables;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Row;
 import dev.kindling.frame.Schema;
@@ -37,9 +36,10 @@ final class TextFormats {
       List<Frame> page = new ArrayList<>(List.of(Frame.builder(schema).build()));
       for (long rows = 0, bytes = 0;
           rows < PAGE_ROWS && bytes < PAGE_BYTES && batches.hasNext(); ) {
-        page.add(batches.next());
-        rows += Iterables.getLast(page).rowCount();
-        bytes += Frames.unwrap(Iterables.getLast(page)).byteSize();
+        Frame batch = batches.next();
+        page.add(batch);
+        rows += batch.rowCount();
+        bytes += Frames.unwrap(batch).byteSize();
       }
       out.write(gap + TablePrinter.print(Frame.concat(page), ValueText::exact) + "\n");
       gap = "\n";

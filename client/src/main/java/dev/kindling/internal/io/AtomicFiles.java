@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.PosixFileAttributeView;
+import java.util.Objects;
 import java.util.UUID;
 
 /** Writes a file so that it is either whole or as it was before. */
@@ -28,8 +29,9 @@ public final class AtomicFiles {
       return;
     }
     Path target = exists ? file.toRealPath() : file.toAbsolutePath();
-    if (!Files.isDirectory(target.getParent())) {
-      throw new NoSuchFileException(String.valueOf(target.getParent()));
+    Path folder = Objects.requireNonNull(target.getParent());
+    if (!Files.isDirectory(folder)) {
+      throw new NoSuchFileException(folder.toString());
     }
     Path draft = Files.createFile(target.resolveSibling(".kindling-" + UUID.randomUUID() + ".tmp"));
     draft.toFile().deleteOnExit();

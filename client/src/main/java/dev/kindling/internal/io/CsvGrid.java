@@ -1,7 +1,6 @@
 package dev.kindling.internal.io;
 
 import com.google.common.base.CharMatcher;
-import com.google.common.collect.Iterables;
 import dev.kindling.internal.io.CsvLines.Line;
 import java.util.ArrayList;
 import java.util.List;
@@ -91,7 +90,7 @@ public final class CsvGrid {
             .filter(
                 line ->
                     line.number() > names.number()
-                        && line.number() <= Iterables.getLast(filled).number())
+                        && line.number() <= filled.get(filled.size() - 1).number())
             .toList());
   }
 
@@ -125,9 +124,7 @@ public final class CsvGrid {
       boolean inHeader = !sample.isEmpty() && sample.get(0).cells().size() == width;
       // Text in one column may hold any of these, so only a header or a real table speaks for one.
       long score =
-          width > 1 && (inHeader || width > 2)
-              ? agreeing * (CsvLines.MAX_COLUMNS + 1) + (inHeader ? width : 0)
-              : 0;
+          width > 1 && (inHeader || width > 2) ? agreeing * (CsvLines.MAX_COLUMNS + 1) + width : 0;
       if (score > bestScore) {
         best = DELIMITERS.charAt(i);
         bestScore = score;

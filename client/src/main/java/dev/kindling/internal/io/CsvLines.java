@@ -97,6 +97,6 @@ final class CsvLines extends AbstractBaseCsvCallbackHandler<CsvLines.Line> {
 
   @Override
   protected Line buildRecord() {
-    return new Line(getStartingLineNumber(), cells, quoted);
+    return new Line(getStartingLineNumber(), cells.isEmpty() ? List.of("") : cells, quoted);
   }
 }

@@ -32,7 +32,10 @@ public sealed interface Op {
 
   record Project(List<Node> columns) implements Op {}
 
-  /** Names the columns by position. The server analyzes all below this step at once. */
+  /** Changes nothing, but makes the server analyze all below it at once. */
+  record Analyze() implements Op {}
+
+  /** Names the columns by position. */
   record Rename(List<String> names) implements Op {}
 
   record Filter(Node condition) implements Op {}

@@ -6,7 +6,6 @@ import dev.kindling.FunctionException;
 import dev.kindling.KindlingException;
 import dev.kindling.QueryException;
 import dev.kindling.frame.Frame;
-import dev.kindling.internal.plan.Node;
 import dev.kindling.internal.plan.Op;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.task.Cogroups;
@@ -52,39 +51,7 @@ final class FunctionErrors {
     }
     return Failure.find(text)
         .<KindlingException>map(failure -> describe(failure, plan, session))
-        .orElseGet(() -> withSqlState(error, session));
-  }
-
-  /** Spark 3.5 does not send the state of an error class, but it can be asked. */
-  private static QueryException withSqlState(QueryException error, Session session) {
-    if (!session.version().startsWith("3.")
-        || error.sqlState().isPresent()
-        || error.errorClass().isEmpty()) {
-      return error;
-    }
-    Node state =
-        Node.call(
-            "reflect",
-            Node.literal("org.apache.spark.SparkThrowableHelper"),
-            Node.literal("getSqlState"),
-            Node.literal(error.errorClass().get()));
-    try (Result result =
-        session.stream(
-            new Plan(new Op.Range(0, 1, 1)).then(new Op.Project(List.of(state))),
-            failure -> failure)) {
-      String found = String.valueOf(result.next().child(0).get(0));
-      return found.length() != 5
-          ? error
-          : new QueryException(
-              Objects.toString(error.getMessage()),
-              error.errorClass().get(),
-              found,
-              error.parameters(),
-              error.position().orElse(null),
-              error.getCause());
-    } catch (KindlingException e) {
-      return error;
-    }
+        .orElseGet(() -> session.completed(error));
   }
 
   private static FunctionException describe(Failure failure, @Nullable Plan plan, Session session) {
@@ -122,7 +89,11 @@ final class FunctionErrors {
             .filter(frame -> !LIBRARY_FRAME.matcher(frame.getClassName()).matches())
             .toList();
     Stream.concat(outside.stream().limit(1), outside.stream().skip(Math.max(1, outside.size() - 1)))
-        .forEach(frame -> message.append("\n  at ").append(frame));
+        .forEach(
+            frame ->
+                message
+                    .append("\n  at ")
+                    .append(frame.toString().replaceFirst("lambda\\$[^(]*", "lambda")));
     if (failure.chain().size() > 1) {
       message
           .append("\n  caused by ")

@@ -37,6 +37,7 @@ public final class Session implements AutoCloseable {
   private final PlanWriter writer;
   private final Extras extras;
   private final Consumer<Progress> progress;
+  private final Spark3Errors spark3Errors = new Spark3Errors(this);
 
   /** A plan's columns, and those of them whose strings have a collation. */
   public record Description(Schema schema, Set<String> collated) {}
@@ -170,6 +171,10 @@ public final class Session implements AutoCloseable {
 
   public void cancelAll() {
     transport.cancelAll();
+  }
+
+  QueryException completed(QueryException error) {
+    return spark3Errors.complete(error);
   }
 
   private <T> T explained(@Nullable Plan plan, Supplier<T> call) {

@@ -125,7 +125,7 @@ final class CapturePath {
         .filter(field -> !Modifier.isStatic(field.getModifiers()))
         .filter(
             field ->
-                value instanceof Serializable || value instanceof Record
+                (value instanceof Serializable || value instanceof Record)
                     ? !Modifier.isTransient(field.getModifiers())
                     : reach
                         .hierarchy()

@@ -6,6 +6,7 @@ import com.google.common.io.Resources;
 import com.google.protobuf.ByteString;
 import dev.kindling.internal.loader.Packages;
 import dev.kindling.internal.loader.PatternSwitches;
+import dev.kindling.internal.spark.ErrorCatalog;
 import dev.kindling.internal.spark.Payload;
 import dev.kindling.internal.transport.Transport;
 import dev.kindling.udf.PerExecutor;
@@ -37,7 +38,8 @@ final class RuntimeJar {
             List.of(
                 Type.getInternalName(Payload.class),
                 Type.getInternalName(PatternSwitches.class),
-                Type.getInternalName(PerExecutor.class)));
+                Type.getInternalName(PerExecutor.class),
+                Type.getInternalName(ErrorCatalog.class)));
     try {
       while (!waiting.isEmpty()) {
         String file = waiting.remove() + ".class";

@@ -16,6 +16,7 @@ import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +36,7 @@ final class Execution implements Transport.Responses {
   private final AtomicBoolean closed = new AtomicBoolean();
   private @Nullable Call<?, ExecutePlanResponse> stream;
   private boolean mustSend = true;
-  private volatile int sends;
+  private final AtomicInteger sends = new AtomicInteger();
   private volatile @Nullable String lastResponseId;
   private volatile boolean over;
   private boolean complete;
@@ -91,9 +92,9 @@ final class Execution implements Transport.Responses {
 
   private void recover(StatusRuntimeException fault) {
     boolean unknown = Faults.is(fault, "INVALID_HANDLE.OPERATION_NOT_FOUND");
-    if (unknown && lastResponseId == null && sends <= MAX_RESENDS) {
+    if (unknown && lastResponseId == null && sends.get() <= MAX_RESENDS) {
       mustSend = true;
-    } else if (!(sends > 1 && Faults.is(fault, "INVALID_HANDLE.OPERATION_ALREADY_EXISTS"))) {
+    } else if (!(sends.get() > 1 && Faults.is(fault, "INVALID_HANDLE.OPERATION_ALREADY_EXISTS"))) {
       if (unknown) {
         // If the whole session is gone, this says so.
         session.run(again -> again.reply(again.watch(session.probe())));
@@ -126,7 +127,7 @@ final class Execution implements Transport.Responses {
         .setPreferredArrowChunkSize(Math.min(CHUNK_BYTES, session.endpoint().maxMessageBytes / 2));
     session.serverSideId().ifPresent(request::setClientObservedServerSideSessionId);
     mustSend = false;
-    sends = sends + 1;
+    sends.incrementAndGet();
     return open("ExecutePlan", request.build());
   }
 
@@ -156,9 +157,9 @@ final class Execution implements Transport.Responses {
     if (closed.compareAndSet(false, true)) {
       session.end(attempts);
       // An execution that was sent twice is left to expire: a late first copy must still find it.
-      if (sends == 1 && over) {
+      if (sends.get() == 1 && over) {
         release();
-      } else if (sends > 0 && !over) {
+      } else if (sends.get() > 0 && !over) {
         stop();
       }
       whenClosed.accept(this);

@@ -66,10 +66,8 @@ final class Faults {
 
   static Optional<Duration> retryDelay(StatusRuntimeException fault) {
     return detail(fault, RetryInfo.class)
-        .map(
-            info ->
-                Duration.ofSeconds(
-                    info.getRetryDelay().getSeconds(), info.getRetryDelay().getNanos()));
+        .map(RetryInfo::getRetryDelay)
+        .map(delay -> Duration.ofSeconds(delay.getSeconds(), delay.getNanos()));
   }
 
   /** What Spark attaches to each of its own errors. */

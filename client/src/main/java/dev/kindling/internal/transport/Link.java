@@ -222,7 +222,7 @@ final class Link implements AutoCloseable {
     }
     loop.shutdownGracefully(0, 0, TimeUnit.SECONDS);
     lookups.shutdownNow();
-    Uninterruptibles.awaitTerminationUninterruptibly(loop, 2, TimeUnit.SECONDS);
+    boolean unused = Uninterruptibles.awaitTerminationUninterruptibly(loop, 2, TimeUnit.SECONDS);
     if (interrupted) {
       Thread.currentThread().interrupt();
     }

@@ -1,6 +1,5 @@
 package dev.kindling.internal.transport;
 
-import com.google.common.collect.Iterables;
 import com.google.common.collect.Lists;
 import com.google.rpc.ErrorInfo;
 import dev.kindling.QueryException;
@@ -29,6 +28,9 @@ final class SparkErrors {
   private static final Pattern TAIL =
       Pattern.compile(";\n['!]?[A-Z]\\w+[ \n]|\n\tat |\n+Driver stacktrace:");
 
+  private static final Pattern TOO_DEEP =
+      Pattern.compile(
+          "java.lang.StackOverflowError|Max iterations \\(\\d+\\) reached for batch Resolution");
   private static final int KEPT_FRAMES = 8;
 
   private SparkErrors() {}
@@ -59,7 +61,7 @@ final class SparkErrors {
     for (var error : Lists.reverse(chain)) {
       cause =
           new RemoteException(
-              Iterables.getFirst(error.getErrorTypeHierarchyList(), ""),
+              error.getErrorTypeHierarchyList().stream().findFirst().orElse(""),
               session.link().redact(error.getMessage()),
               error.getStackTraceList().stream()
                   .limit(KEPT_FRAMES)
@@ -74,8 +76,8 @@ final class SparkErrors {
               cause);
     }
     String message =
-        whole.contains("StackOverflowError") || info.getReason().endsWith("StackOverflowError")
-            ? "The plan is too deep for the server's stack. Write a step of it to a table, and go on from that."
+        TOO_DEEP.matcher(whole).lookingAt() || info.getReason().endsWith("StackOverflowError")
+            ? "The query is too deep for the server. Compute part of a long expression in an earlier mutate, or write a step to a table and go on from that."
             : TAIL.split(whole, 2)[0].strip();
     return new QueryException(
         message,

@@ -2,6 +2,7 @@ package dev.kindling.internal.verbs;
 
 import com.google.common.base.Suppliers;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Node;
 import dev.kindling.internal.plan.Op;
 import dev.kindling.internal.plan.Plan;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +30,9 @@ import org.jspecify.annotations.Nullable;
  * it is needed. So it survives verbs that shuffle, or that drop or change the columns it came from.
  */
 public final class Rel {
+  /** How the names of the views behind cached tables begin. */
+  public static final String CACHE_VIEW = "__kindling_cache_";
+
   /** Spark's analyzer gives up after 100 passes, and needs a few for each unanalyzed step. */
   private static final int STEPS_PER_ANALYSIS = 12;
 
@@ -79,12 +84,11 @@ public final class Rel {
   /** A later step, whose plan gives the named columns and then those of the order. */
   Rel next(Plan step, List<String> newNames, List<String> newGroups, List<Key> newOrder) {
     requireDistinct(newNames);
-    List<String> all =
-        Stream.concat(newNames.stream(), newOrder.stream().map(Key::column)).toList();
+
     boolean due = step.depth() / STEPS_PER_ANALYSIS > plan.depth() / STEPS_PER_ANALYSIS;
     return new Rel(
         session,
-        due ? step.then(new Op.Rename(all)) : step,
+        due ? step.then(new Op.Analyze()) : step,
         List.copyOf(newNames),
         List.copyOf(newGroups),
         List.copyOf(newOrder),
@@ -165,6 +169,15 @@ public final class Rel {
 
   Rel withoutOrder() {
     return new Rel(session, unordered(), names, groups, List.of(), description);
+  }
+
+  /** Spark does not recognize a function's plan when it is sent again, but it does a view's. */
+  public Rel cached() {
+    String view = CACHE_VIEW + UUID.randomUUID().toString().replace("-", "");
+    session.run(new Action.CreateView(plan, view));
+    Plan kept = new Plan(new Op.NamedTable(view, Map.of()));
+    session.setCached(kept, true);
+    return new Rel(session, kept, names, groups, order, description);
   }
 
   public Rel grouped(List<String> keys) {

@@ -12,6 +12,10 @@ import dev.kindling.internal.vector.ListVector;
 import dev.kindling.internal.vector.StructVector;
 import dev.kindling.internal.vector.Vector;
 import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.Month;
+import java.time.ZoneOffset;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -22,8 +26,25 @@ import java.util.stream.Stream;
 final class Literals {
   private Literals() {}
 
+  /** The server reads these literals through java.sql, whose calendar lacks ten days of 1582. */
+  private static boolean mayShift(Vector vector, int row) {
+    Object value =
+        vector.type() == Simple.DATE || vector.type() == Simple.TIMESTAMP ? vector.get(row) : null;
+    LocalDate day =
+        value instanceof Instant instant
+            ? LocalDate.ofInstant(instant, ZoneOffset.UTC)
+            : (LocalDate) value;
+    return day != null && day.getYear() == 1582 && day.getMonth() == Month.OCTOBER;
+  }
+
   /** Nested values are built by functions, which all versions read alike. */
   static Node asCall(Vector vector, int row) {
+    if (mayShift(vector, row)) {
+      long count = ((FixedVector) vector).longAt(row);
+      return vector.type() == Simple.DATE
+          ? Node.call("date_from_unix_date", Node.literal((int) count))
+          : Node.call("timestamp_micros", Node.literal(count));
+    }
     if (vector.isNull(row) || !(vector instanceof StructVector || vector instanceof ListVector)) {
       return new Node(new Term.Literal(vector.slice(row, row + 1)));
     }
@@ -55,6 +76,10 @@ final class Literals {
     Object value = vector.get(row);
     if (value == null) {
       return literal.setNull(WireTypes.write(vector.type())).build();
+    }
+    if (mayShift(vector, row)) {
+      throw new QueryException(
+          "sql: the server would move " + value + " by some days. Pass it as text, and cast that.");
     }
     if (vector.type() instanceof DataType.Decimal decimal) {
       literal

@@ -5,7 +5,6 @@ import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.UnsafeByteOperations;
 import com.google.protobuf.WireFormat;
-import dev.kindling.frame.DataType;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Node;
 import dev.kindling.internal.plan.Op;
@@ -96,7 +95,7 @@ public final class PlanWriter {
               .addAllPaths(files.paths());
       Optional.ofNullable(files.format()).ifPresent(source::setFormat);
       Optional.ofNullable(files.schema())
-          .ifPresent(schema -> source.setSchema(WireTypes.ddl(new DataType.Struct(schema))));
+          .ifPresent(schema -> source.setSchema(WireTypes.ddl(schema)));
     } else if (op instanceof Op.Range range) {
       out.getRangeBuilder().setStart(range.start()).setEnd(range.end()).setStep(range.step());
     } else if (op instanceof Op.Inline inline) {
@@ -120,6 +119,8 @@ public final class PlanWriter {
       out.getProjectBuilder().setInput(input).addAllExpressions(expressions.all(project.columns()));
     } else if (op instanceof Op.Rename rename) {
       out.getToDfBuilder().setInput(input).addAllColumnNames(rename.names());
+    } else if (op instanceof Op.Analyze) {
+      out.getDropBuilder().setInput(input);
     } else if (op instanceof Op.Filter filter) {
       out.getFilterBuilder().setInput(input).setCondition(expressions.write(filter.condition()));
     } else if (op instanceof Op.Sort sort) {

@@ -39,7 +39,11 @@ import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import org.apache.http.client.config.RequestConfig;
+import org.apache.http.config.RegistryBuilder;
+import org.apache.http.conn.socket.ConnectionSocketFactory;
+import org.apache.http.conn.socket.PlainConnectionSocketFactory;
 import org.apache.http.conn.ssl.SSLConnectionSocketFactory;
+import org.apache.http.impl.conn.PoolingHttpClientConnectionManager;
 import org.jspecify.annotations.Nullable;
 
 /** One workspace: its address, its credentials and its REST API. Thread-safe. */
@@ -150,7 +154,13 @@ final class Workspace {
       try {
         SSLContext tls = SSLContext.getInstance("TLS");
         tls.init(null, Tls.trusting(certificates), null);
-        builder.withSslSocketFactory(new SSLConnectionSocketFactory(tls));
+        // The SDK ignores a socket factory of its own, since it always sets a connection manager.
+        builder.withConnectionManager(
+            new PoolingHttpClientConnectionManager(
+                RegistryBuilder.<ConnectionSocketFactory>create()
+                    .register("https", new SSLConnectionSocketFactory(tls))
+                    .register("http", PlainConnectionSocketFactory.INSTANCE)
+                    .build()));
       } catch (GeneralSecurityException e) {
         throw new IllegalStateException(e);
       }

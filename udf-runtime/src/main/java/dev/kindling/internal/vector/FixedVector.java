@@ -65,9 +65,10 @@ public final class FixedVector extends Vector {
 
   @Override
   Object value(int row) {
-    if (!(type() instanceof Simple simple)) {
+    if (layout == Layout.DECIMAL) {
       return decimalAt(row);
     }
+    Simple simple = (Simple) type();
     return switch (simple) {
       case DOUBLE -> ((double[]) array)[row];
       case LONG -> ((long[]) array)[row];

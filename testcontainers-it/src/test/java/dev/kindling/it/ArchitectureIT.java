@@ -1,0 +1,131 @@
+package dev.kindling.it;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.common.collect.ObjectArrays;
+import com.tngtech.archunit.core.domain.JavaClass;
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.domain.JavaModifier;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import java.util.List;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/**
+ * The layering: verbs, then plans, then protobuf, then the transport; and what the API may show.
+ */
+@Tag("once")
+class ArchitectureIT {
+  private static final String[] RUNTIME =
+      Stream.of(
+              "frame",
+              "udf",
+              "internal.loader",
+              "internal.spark",
+              "internal.task",
+              "internal.util",
+              "internal.vector")
+          .map(name -> "dev.kindling." + name)
+          .toArray(String[]::new);
+  private static final JavaClasses ALL =
+      new ClassFileImporter()
+          .withImportOption(
+              at -> !at.matches(Pattern.compile(".*/dev/kindling/(it|testing|internal/proto)/.*")))
+          .importPackages("dev.kindling");
+
+  private static void only(List<String> users, String... used) {
+    noClasses()
+        .that()
+        .resideOutsideOfPackages(
+            users.stream().map(name -> "dev.kindling." + name).toArray(String[]::new))
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage(used)
+        .check(ALL);
+  }
+
+  @Test
+  void eachLibraryStaysInItsLayer() {
+    only(List.of("internal.transport"), "io.grpc..");
+    only(
+        List.of("internal.transport", "internal.wire", "internal.session"),
+        "dev.kindling.internal.proto..");
+    only(List.of("internal.spark"), "org.apache.spark..", "scala..");
+    only(List.of("internal.arrow"), "org.apache.arrow..");
+    only(List.of("internal.ship"), "org.objectweb..");
+  }
+
+  @Test
+  void verbsKnowNoProtobufAndTheTransportKnowsNoVerbs() {
+    noClasses()
+        .that()
+        .resideInAnyPackage("..internal.verbs", "..internal.plan")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("com.google.protobuf..", "..internal.transport", "..internal.wire")
+        .check(ALL);
+    noClasses()
+        .that()
+        .resideInAPackage("..internal.transport")
+        .should()
+        .dependOnClassesThat()
+        .resideInAnyPackage("..internal.verbs", "..internal.plan", "..internal.session", "..frame")
+        .check(ALL);
+    slices().matching("dev.kindling.internal.(*)").should().beFreeOfCycles().check(ALL);
+  }
+
+  @Test
+  void whatTravelsNeedsOnlyTheJdkAndSpark() {
+    noClasses()
+        .that()
+        .resideInAnyPackage(RUNTIME)
+        .should()
+        .dependOnClassesThat()
+        .resideOutsideOfPackages(
+            ObjectArrays.concat(
+                RUNTIME,
+                new String[] {"java..", "org.apache.spark..", "scala..", "org.jspecify.."},
+                String.class))
+        .check(ALL);
+  }
+
+  @Test
+  void publicSignaturesShowOnlyTheJdkAndPublicTypes() {
+    List<JavaClass> api =
+        ALL.stream()
+            .filter(type -> isApi(type) && type.getModifiers().contains(JavaModifier.PUBLIC))
+            .toList();
+    Stream<JavaClass> members =
+        api.stream()
+            .flatMap(type -> type.getMembers().stream())
+            .filter(
+                member ->
+                    member.getModifiers().contains(JavaModifier.PUBLIC)
+                        || member.getModifiers().contains(JavaModifier.PROTECTED))
+            .flatMap(member -> member.getAllInvolvedRawTypes().stream());
+    Stream<JavaClass> parents =
+        api.stream()
+            .flatMap(
+                type ->
+                    Stream.concat(
+                        type.getRawSuperclass().stream(), type.getRawInterfaces().stream()));
+    assertThat(api).hasSizeGreaterThan(30);
+    assertThat(
+            Stream.concat(members, parents)
+                .filter(
+                    type ->
+                        !type.isPrimitive()
+                            && !isApi(type)
+                            && !type.getPackageName().matches("java\\..*|org\\.junit\\..*"))
+                .map(JavaClass::getName))
+        .isEmpty();
+  }
+
+  private static boolean isApi(JavaClass type) {
+    return type.getPackageName().matches("dev\\.kindling(\\.(frame|udf|local))?");
+  }
+}

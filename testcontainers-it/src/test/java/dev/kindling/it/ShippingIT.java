@@ -1,0 +1,317 @@
+package dev.kindling.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assertions.assertThrows;
+
+import com.google.common.base.Throwables;
+import dev.kindling.FunctionException;
+import dev.kindling.Spark;
+import dev.kindling.Table;
+import dev.kindling.frame.Frame;
+import dev.kindling.it.support.Observe;
+import dev.kindling.it.support.Servers;
+import dev.kindling.it.support.SparkTest;
+import dev.kindling.udf.FrameFunction;
+import dev.kindling.udf.PerExecutor;
+import java.io.IOException;
+import java.io.ObjectInputStream;
+import java.io.Serializable;
+import java.net.Socket;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.IntSupplier;
+import java.util.function.LongUnaryOperator;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** What travels with a function that is written in a test class, which is not serializable. */
+@SuppressWarnings({"NonFinalStaticField", "UnnecessaryLambda"})
+class ShippingIT extends SparkTest {
+  private static final Logger LOG = LoggerFactory.getLogger(ShippingIT.class);
+  private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("dd/MM/yyyy");
+  private static final LongUnaryOperator TWICE = x -> 2 * x;
+  private static final List<String> SEEN = new ArrayList<>();
+  private static final Object SENTINEL = new int[0];
+  private static int setting;
+  private static Socket socket;
+
+  private int factor = 3;
+  private final Thread clientOnly = Thread.currentThread();
+
+  interface Shape extends Serializable {
+    Map<String, Integer> SCALE = new HashMap<>();
+
+    int area();
+
+    default int scaled() {
+      return area() * SCALE.get("by");
+    }
+  }
+
+  record Square(int side) implements Shape {
+    @Override
+    public int area() {
+      return side * side;
+    }
+  }
+
+  @SuppressWarnings("ImmutableEnumChecker")
+  enum Unit {
+    ONE,
+    TEN {
+      @Override
+      int size() {
+        return 10 + extra;
+      }
+    };
+
+    int extra;
+
+    int size() {
+      return 1;
+    }
+  }
+
+  record Plain(String name, List<Integer> values) {}
+
+  class Inner implements FrameFunction {
+    private static final long serialVersionUID = 1;
+
+    @Override
+    public Frame apply(Frame f) {
+      return Frame.row("x", factor + 1);
+    }
+  }
+
+  private static Object result(FrameFunction function) {
+    return value(numbers(1).apply(function));
+  }
+
+  private static long number(FrameFunction function) {
+    return (Long) value(numbers(1).apply("x long", function));
+  }
+
+  private Frame tripled(Frame f) {
+    return Frame.row("x", f.rowCount() * factor);
+  }
+
+  @Test
+  void everyKindOfFunctionShipsWithOnlyTheFieldsThatItUses() {
+    factor = 7;
+    class Local implements FrameFunction {
+      private static final long serialVersionUID = 1;
+
+      @Override
+      public Frame apply(Frame f) {
+        return Frame.row("x", -1);
+      }
+    }
+    int captured = 2;
+    assertThat(clientOnly).isNotNull();
+    assertThat(number(f -> Frame.row("x", factor * captured))).isEqualTo(14);
+    assertThat(number(this::tripled)).isEqualTo(7);
+    assertThat(number(new Inner())).isEqualTo(8);
+    assertThat(number(new Local())).isEqualTo(-1);
+    assertThat(
+            number(
+                new FrameFunction() {
+                  @Override
+                  public Frame apply(Frame f) {
+                    return Frame.row("x", captured + factor);
+                  }
+                }))
+        .isEqualTo(9);
+  }
+
+  @Test
+  void recordsEnumsAndInterfacesBringTheirState() {
+    Shape.SCALE.put("by", 2);
+    Unit.TEN.extra = 5;
+    Shape shape = new Square(3);
+    Unit unit = Unit.TEN;
+    Plain plain = new Plain("p", List.of(1, 2));
+    Frame lookup = Frame.row("k", "v");
+    assertThat(
+            result(
+                f -> {
+                  String name =
+                      switch (unit) {
+                        case ONE -> "one";
+                        case TEN -> "ten";
+                      };
+                  return Frame.row(
+                      "x",
+                      shape.scaled()
+                          + " "
+                          + unit.size()
+                          + " "
+                          + name
+                          + " "
+                          + plain
+                          + " "
+                          + Unit.valueOf("ONE").size()
+                          + lookup.rows());
+                }))
+        .isEqualTo("18 15 ten Plain[name=p, values=[1, 2]] 1[{k: v}]");
+  }
+
+  @Test
+  void staticsHaveTheirValueAtTheTimeOfApply() {
+    FrameFunction read = f -> Frame.row("x", setting);
+    setting = 1;
+    Table first = numbers(1).apply("x int", read);
+    setting = 2;
+    Table second = numbers(1).apply("x int", read);
+    setting = 3;
+    assertThat(List.of(value(first), value(second))).containsExactly(1, 2);
+  }
+
+  @Test
+  void oneFunctionsChangesToAStaticDoNotReachTheNext() {
+    SEEN.add("client");
+    FrameFunction add =
+        f -> {
+          SEEN.add("cluster");
+          return Frame.row("x", SEEN.size());
+        };
+    assertThat(List.of(number(add), number(add))).containsExactly(2L, 2L);
+  }
+
+  @Test
+  @SuppressWarnings("ReferenceEquality")
+  void loggersFormattersAndLambdasInStaticsJustWork() {
+    Object same = SENTINEL;
+    assertThat(
+            result(
+                f -> {
+                  LOG.debug("on the cluster");
+                  return Frame.row(
+                      "x",
+                      DAY.format(LocalDate.of(2020, 1, 2))
+                          + " "
+                          + TWICE.applyAsLong(4)
+                          + " "
+                          + (same == SENTINEL));
+                }))
+        .isEqualTo("02/01/2020 8 true");
+  }
+
+  static final class Config implements Serializable {
+    private static final long serialVersionUID = 1;
+    final Map<String, Object> parts = new HashMap<>();
+    FrameFunction function;
+  }
+
+  @Test
+  void whatCannotTravelIsRefusedHereWithThePathToIt() {
+    Config config = new Config();
+    config.parts.put("secret-key", List.of("secret-value", new Thread(() -> {})));
+    assertThatThrownBy(() -> number(f -> Frame.row("x", config.parts.size())))
+        .isInstanceOf(FunctionException.class)
+        .hasMessage(
+            """
+        apply: a java.lang.Thread cannot be sent to the cluster, because it is not serializable.
+          path: the function -> config (Config) -> parts (HashMap) -> a value (List12) -> [1] (Thread)
+          Capture only the data that the function needs, or build the value on the cluster with PerExecutor.of(() -> ...).""");
+    socket = new Socket();
+    assertThatThrownBy(() -> number(f -> Frame.row("x", socket.getPort())))
+        .hasMessageContaining("static field dev.kindling.it.ShippingIT.socket (Socket)");
+    assertThatThrownBy(() -> number(f -> Frame.row("x", clientOnly.getPriority())))
+        .hasMessageContaining("this (ShippingIT) -> clientOnly (Thread)");
+    IntSupplier plain = () -> 1;
+    assertThatThrownBy(() -> number(f -> Frame.row("x", plain.getAsInt())))
+        .hasMessageContainingAll("a lambda", "-> plain");
+    assertThatThrownBy(() -> number(f -> spark.range(1).collect()))
+        .hasMessageContainingAll("calls Spark.range", "does not exist on the cluster");
+  }
+
+  @Test
+  void aLambdaHeldByWhatItCapturesWorks() {
+    Config config = new Config();
+    config.function = f -> Frame.row("x", config.parts.size() + (config.function == null ? 0 : 5));
+    assertThat(number(config.function)).isEqualTo(5);
+    assertThat(number(f -> config.function.apply(f))).isEqualTo(5);
+  }
+
+  @Test
+  void aCapturedSecretIsInNoPlanLogOrError() throws IOException {
+    String key = "k3y-" + UUID.randomUUID();
+    Table table = numbers(1).apply("x int", f -> Frame.row("x", key.length() / 0.3));
+    List<String> shown =
+        new ArrayList<>(List.of(table.explain(), table.toString(), spark.toString()));
+    shown.add(
+        Observe.stderr(
+            () ->
+                shown.add(
+                    Throwables.getStackTraceAsString(
+                        assertThrows(FunctionException.class, table::collect)))));
+    shown.add(Files.readString(Servers.local().log()));
+    assertThat(shown).noneMatch(text -> text.contains(key));
+  }
+
+  @Test
+  void aPerExecutorValueIsBuiltOnceInEachJvm(@TempDir Path builds) throws IOException {
+    Servers.local();
+    String folder = builds.toString();
+    PerExecutor<Long> process =
+        PerExecutor.of(
+            () -> {
+              Observe.mark(folder, "built");
+              Thread.sleep(200);
+              return ProcessHandle.current().pid();
+            });
+    FrameFunction function = f -> Frame.row("pid", process.get());
+    Table sixteen = spark.sql("select id from range(0, 16, 1, 16)");
+    Set<String> jvms = new HashSet<>(rows(sixteen.apply("pid long", function)));
+    jvms.addAll(rows(sixteen.apply("pid long", function)));
+    assertThat(Observe.marks(builds, "built")).isEqualTo(jvms.size());
+  }
+
+  static final class Model implements Serializable {
+    private static final long serialVersionUID = 1;
+    private final long[] weights = new long[25_000_000];
+    private final String folder;
+
+    Model(Path folder) {
+      this.folder = folder.toString();
+      Arrays.setAll(weights, i -> i);
+    }
+
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+      in.defaultReadObject();
+      Observe.mark(folder, "read");
+    }
+  }
+
+  @Test
+  void aModelOf200MegabytesIsDeserializedOnceInEachJvm(@TempDir Path reads) throws IOException {
+    Servers.local();
+    Model model = new Model(reads);
+    try (Spark own = Servers.connection().connect()) {
+      Table scored =
+          own.sql("select id from range(0, 8, 1, 8)")
+              .apply(
+                  "pid long, w long",
+                  f ->
+                      Frame.row(
+                          "pid", ProcessHandle.current().pid(), "w", model.weights[24_999_999]));
+      Frame both = Frame.concat(List.of(scored.collect(), scored.collect()));
+      assertThat(both.longs("w")).hasSize(16).containsOnly(24_999_999);
+      assertThat(Observe.marks(reads, "read"))
+          .isEqualTo(Arrays.stream(both.longs("pid")).distinct().count());
+    }
+  }
+}

@@ -1,0 +1,130 @@
+package dev.kindling.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kindling.QueryException;
+import dev.kindling.Spark;
+import dev.kindling.Table;
+import dev.kindling.TableWriter;
+import dev.kindling.frame.Frame;
+import dev.kindling.it.support.SeededFaults;
+import dev.kindling.it.support.Servers;
+import dev.kindling.it.support.Sources;
+import dev.kindling.it.support.SparkTest;
+import dev.kindling.local.LocalSpark;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
+import java.net.URLClassLoader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.IntConsumer;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The long checks. They are outside {@code mvn verify}; {@code .ci/run} runs them. */
+@Tag("soak")
+@Timeout(600)
+class SoakIT extends SparkTest {
+  @TempDir Path folder;
+
+  @Test
+  void twoHundredFaultsLoseAndDoubleNothing() throws IOException {
+    SeededFaults.survive(200, 20261231, folder);
+  }
+
+  private static long heapInUse() {
+    ManagementFactory.getMemoryMXBean().gc();
+    return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
+  }
+
+  @Test
+  void tenThousandQueriesKeepMemoryAndThreadsFlat() {
+    Table one = spark.copyTo(Frame.row("x", 1));
+    IntConsumer query =
+        count -> IntStream.range(0, count).forEach(i -> assertThat(value(one)).isEqualTo(1));
+    query.accept(500);
+    long heap = heapInUse();
+    int threads = Thread.activeCount();
+    query.accept(10_000);
+    System.out.println(
+        "heap growth over 10,000 queries: "
+            + (heapInUse() - heap)
+            + " bytes; threads: "
+            + threads
+            + " then "
+            + Thread.activeCount());
+    assertThat(heapInUse() - heap).isLessThan(1 << 20);
+    assertThat(Thread.activeCount()).isLessThanOrEqualTo(threads);
+  }
+
+  @Test
+  void fiveHundredEditsDoNotPileUpOnTheExecutor() throws Exception {
+    Servers.singleJvm();
+    Path classes =
+        Sources.compile(
+            folder.resolve("app"),
+            List.of(),
+            """
+        public class App {
+          static byte[] ballast;
+          public static FrameFunction get() {
+            return f -> { ballast = new byte[8 << 20]; return Frame.row("x", "edit-000" + ballast.length); };
+          }
+        }""");
+    String original = Files.readString(classes.resolve("App.class"), StandardCharsets.ISO_8859_1);
+    // Each loader that stayed would hold 8 MiB, and 500 of them are more than twice the server's
+    // heap.
+    for (int edit = 0; edit < 500; edit++) {
+      String name = "edit-%03d".formatted(edit);
+      Files.writeString(
+          classes.resolve("App.class"),
+          original.replace("edit-000", name),
+          StandardCharsets.ISO_8859_1);
+      try (URLClassLoader loader = Sources.loader(List.of(classes))) {
+        assertThat(
+                value(
+                    spark
+                        .copyTo(Frame.row("a", 1))
+                        .apply("x string", Sources.function(loader, "App"))))
+            .isEqualTo(name + (8 << 20));
+      }
+    }
+  }
+
+  @Test
+  void aGibibyteUploadsWhole() {
+    try (LocalSpark large = Servers.builder().memory("6g").start();
+        Spark own = large.connect()) {
+      DataIT.assertUploadsWhole(own, 1_075_000);
+    }
+  }
+
+  @Test
+  void deltaTablesAreWrittenAndRead() {
+    try (LocalSpark delta =
+            Servers.builder()
+                .version("4.0.1")
+                .dependency("io.delta:delta-spark_2.13:4.0.0")
+                .conf("spark.sql.extensions", "io.delta.sql.DeltaSparkSessionExtension")
+                .conf(
+                    "spark.sql.catalog.spark_catalog",
+                    "org.apache.spark.sql.delta.catalog.DeltaCatalog")
+                .conf("spark.databricks.delta.snapshotPartitions", "1")
+                .start();
+        Spark own = delta.connect()) {
+      String path = folder.resolve("delta").toString();
+      TableWriter writer = own.range(3).write().format("delta");
+      writer.save(path);
+      assertThatThrownBy(() -> writer.save(path)).isInstanceOf(QueryException.class);
+      writer.append().save(path);
+      assertThat(own.read().load("delta", path).count()).isEqualTo(6);
+      assertThat(own.read().option("versionAsOf", 0).load("delta", path).count()).isEqualTo(3);
+    }
+  }
+}

@@ -1,0 +1,110 @@
+package dev.kindling.it;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.kindling.it.support.Observe;
+import dev.kindling.it.support.Servers;
+import dev.kindling.it.support.Shell;
+import dev.kindling.it.support.SparkTest;
+import java.nio.file.Path;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The shell, the progress bar and Ctrl-C, in a real terminal: a tmux server of this test's own. */
+@Tag("client")
+class TerminalIT extends SparkTest {
+  @TempDir Path folder;
+
+  private Shell.Exit tmux(String... arguments) throws Exception {
+    return Shell.of(
+            Stream.concat(
+                    Stream.of(
+                        "tmux", "-u", "-f", "/dev/null", "-S", folder.resolve("socket").toString()),
+                    Stream.of(arguments))
+                .toArray())
+        .env("JAVA_TOOL_OPTIONS", "-Djava.util.prefs.userRoot=" + folder)
+        .run();
+  }
+
+  @BeforeEach
+  void open() throws Exception {
+    Servers.local();
+    assumeTrue(Shell.of("sh", "-c", "command -v tmux").run().code() == 0, "needs tmux");
+    tmux("new-session", "-d", "-x", "200", "-y", "150", "bash --norc").ok();
+  }
+
+  @AfterEach
+  void close() throws Exception {
+    Shell.of("sh", "-c", "tmux -S \"$0\" kill-server", folder.resolve("socket")).run();
+  }
+
+  private void type(String line) throws Exception {
+    tmux("send-keys", "-l", line).ok();
+    tmux("send-keys", "Enter").ok();
+  }
+
+  private String screen() throws Exception {
+    return tmux("capture-pane", "-p").ok();
+  }
+
+  private void awaitScreen(String regex) throws Exception {
+    try {
+      Observe.until(
+          "the screen shows " + regex, () -> Pattern.compile(regex).matcher(screen()).find());
+    } catch (AssertionError e) {
+      throw new AssertionError(screen(), e);
+    }
+  }
+
+  private String sleeper() {
+    return "f -> { try { new java.io.File(\"%1$s/started-\").createNewFile(); Thread.sleep(170_000); return f; } finally { new java.io.File(\"%1$s/stopped-\").createNewFile(); } }"
+        .formatted(folder);
+  }
+
+  private void interruptOnceStarted() throws Exception {
+    Observe.until("the function runs", () -> Observe.marks(folder, "started") == 1);
+    awaitScreen("\\[=* +] \\d/\\d tasks");
+    tmux("send-keys", "C-c").ok();
+    Observe.until("the server stops it", () -> Observe.marks(folder, "stopped") == 1);
+  }
+
+  @Test
+  void theShellPreviewsShipsRedefinesAndSurvivesCtrlC() throws Exception {
+    type("kindling shell");
+    awaitScreen("kindling>");
+    type("int step = 10");
+    type("long change(long x) { return x + step; }");
+    type("spark.range(1).apply(\"x long\", f -> Frame.row(\"x\", change(5)))");
+    awaitScreen("==> Table\n   x\nlong\n----\n  15\n");
+    type("long change(long x) { return x * step; }");
+    type("spark.range(1).apply(\"x long\", f -> Frame.row(\"x\", change(5)))");
+    awaitScreen("----\n  50\n");
+    type("spark.range(1).apply(\"id long\", " + sleeper() + ").count()");
+    interruptOnceStarted();
+    tmux("send-keys", "-l", "spark.range(77).cou").ok();
+    tmux("send-keys", "Tab").ok();
+    awaitScreen("range\\(77\\).count\\(");
+    type(")");
+    awaitScreen("==> 77\n");
+    tmux("send-keys", "Up", "Enter").ok();
+    awaitScreen("(?s)==> 77\n.*==> 77\n");
+    assertThat(screen()).doesNotContain("WARNING", "SLF4J");
+  }
+
+  @Test
+  void ctrlCEndsACommandAndItsJob() throws Exception {
+    type(
+        "kindling apply --sql 'select id from range(1)' --columns 'id long' --fn '"
+            + sleeper()
+            + "'");
+    interruptOnceStarted();
+    type("echo code=$?");
+    awaitScreen("code=130");
+  }
+}
