@@ -12,6 +12,8 @@
   <description>The kindling command.</description>
 
   <properties>
+    <module.name>dev.kindling.cli</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <archive.formats>dir,tar.gz,zip</archive.formats>
   </properties>
 

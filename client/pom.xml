@@ -11,6 +11,10 @@
   <artifactId>kindling-client</artifactId>
   <description>The Kindling client: Spark, Table, Expr and Functions.</description>
 
+  <properties>
+    <module.name>dev.kindling</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.kindling</groupId>

@@ -11,6 +11,10 @@
   <artifactId>kindling-databricks</artifactId>
   <description>Finds a Databricks workspace and signs in to it, for Spark.connect().</description>
 
+  <properties>
+    <module.name>dev.kindling.databricks</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.kindling</groupId>

@@ -12,6 +12,7 @@
   <description>Starts a real Spark Connect server as a child process.</description>
 
   <properties>
+    <module.name>dev.kindling.local</module.name>
     <mima.version>2.4.48</mima.version>
   </properties>
 

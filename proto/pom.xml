@@ -11,6 +11,10 @@
   <artifactId>kindling-proto</artifactId>
   <description>Spark Connect's messages and stubs, generated into a package of Kindling's own.</description>
 
+  <properties>
+    <module.name>dev.kindling.proto</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>com.google.protobuf</groupId>

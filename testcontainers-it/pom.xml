@@ -12,6 +12,8 @@
   <description>Tests against real Spark servers.</description>
 
   <properties>
+    <module.name>dev.kindling.it</module.name>
+    <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>
     <!-- Tests tagged soak take minutes; .ci/run runs them. -->
     <excludedGroups>soak</excludedGroups>

@@ -11,6 +11,10 @@
   <artifactId>kindling-udf-runtime</artifactId>
   <description>All that travels to the cluster: frames, function interfaces and the adapter that Spark calls.</description>
 
+  <properties>
+    <module.name>dev.kindling.runtime</module.name>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>org.jspecify</groupId>

@@ -5,9 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
+import com.google.common.collect.Lists;
+import dev.kindling.frame.Column;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.FrameBuilder;
 import dev.kindling.internal.vector.Blocks;
+import dev.kindling.internal.vector.ChunkedVector;
 import dev.kindling.internal.vector.Frames;
 import dev.kindling.testing.RandomFrames;
 import java.io.ByteArrayInputStream;
@@ -24,12 +27,15 @@ import java.time.LocalTime;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import net.jqwik.api.Arbitrary;
+import net.jqwik.api.Assume;
 import net.jqwik.api.EdgeCasesMode;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -141,6 +147,23 @@ class ArrowIpcTest {
                     frame.schema(),
                     List.of(Blocks.pack(rows, 0, cut), Blocks.pack(rows, cut, rows.size())))))
         .isEqualTo(frame);
+  }
+
+  @Property(tries = 100, seed = "20261231", edgeCases = EdgeCasesMode.NONE)
+  void aFrameLeftInItsBatchesActsAsOneThatIsJoined(@ForAll("frames") Frame some)
+      throws IOException {
+    Assume.that(some.rowCount() > 0);
+    Frame batch = some.with(Column.ofLongs("n", LongStream.range(0, some.rowCount()).toArray()));
+    List<Frame> batches = Collections.nCopies(1100 / batch.rowCount() + 1, batch);
+    Frame joined = Frame.concat(batches);
+    Frame chunked =
+        Frames.wrap(
+            ChunkedVector.inPlace(batch.schema(), Lists.transform(batches, Frames::unwrap)));
+    assertThat(List.of(chunked, frame(bytes(chunked)))).containsOnly(joined);
+    assertThat(chunked.slice(7, 1030).filter(row -> row.getLong("n") % 2 == 0))
+        .isEqualTo(joined.slice(7, 1030).filter(row -> row.getLong("n") % 2 == 0));
+    assertThat(chunked.longs("n")).isEqualTo(joined.longs("n"));
+    assertThat(chunked.doubles("n")).isEqualTo(joined.doubles("n"));
   }
 
   @Test

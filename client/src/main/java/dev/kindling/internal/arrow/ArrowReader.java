@@ -1,7 +1,6 @@
 package dev.kindling.internal.arrow;
 
 import dev.kindling.frame.DataType;
-import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.util.Lookahead;
 import dev.kindling.internal.vector.StructVector;
@@ -71,16 +70,24 @@ public final class ArrowReader extends Lookahead<StructVector> {
 
   /** Fails, naming the column, if a frame cannot hold one of these types. */
   public static void requireSupported(Schema schema) {
-    for (Field field : schema.fields()) {
-      if (Types.contains(field.type(), DataType.Unsupported.class::isInstance)) {
-        throw new IllegalArgumentException(
-            "column `"
-                + field.name()
-                + "` is of type "
-                + field.type()
-                + ", which a frame cannot hold. Cast it to another type, or drop it.");
-      }
-    }
+    unsupported(schema)
+        .ifPresent(
+            problem -> {
+              throw new IllegalArgumentException(problem);
+            });
+  }
+
+  public static Optional<String> unsupported(Schema schema) {
+    return schema.fields().stream()
+        .filter(field -> Types.contains(field.type(), DataType.Unsupported.class::isInstance))
+        .findFirst()
+        .map(
+            field ->
+                "column `"
+                    + field.name()
+                    + "` is of type "
+                    + field.type()
+                    + ", which a frame cannot hold. Cast it to another type, or drop it.");
   }
 
   public Schema schema() {

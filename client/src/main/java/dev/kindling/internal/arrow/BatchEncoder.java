@@ -40,7 +40,7 @@ final class BatchEncoder {
 
   private void addChildren(StructVector struct) {
     for (int i = 0; i < struct.schema().size(); i++) {
-      add(struct.child(i));
+      add(struct.child(i).flat());
     }
   }
 

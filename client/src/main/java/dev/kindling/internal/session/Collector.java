@@ -2,11 +2,10 @@ package dev.kindling.internal.session;
 
 import dev.kindling.QueryException;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.vector.ChunkedVector;
 import dev.kindling.internal.vector.StructVector;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
-import java.util.LongSummaryStatistics;
 
 /** Gathers a whole result, and gives up before the heap does. */
 final class Collector {
@@ -17,23 +16,20 @@ final class Collector {
   static StructVector gather(Result result) {
     Schema schema = result.schema();
     List<StructVector> batches = new ArrayList<>();
-    long[] columnBytes = new long[schema.size()];
+    long bytes = 0;
     long rows = 0;
     try {
       while (result.hasNext()) {
         StructVector batch = result.next();
         batches.add(batch);
         rows += batch.size();
-        Arrays.setAll(columnBytes, i -> columnBytes[i] + batch.child(i).byteSize());
-        // Joining the batches holds one column twice.
-        LongSummaryStatistics bytes = Arrays.stream(columnBytes).summaryStatistics();
-        if (bytes.getSum() + Math.max(0, bytes.getMax())
-            > USABLE_HEAP * Runtime.getRuntime().maxMemory()) {
+        bytes += batch.byteSize();
+        if (bytes > USABLE_HEAP * Runtime.getRuntime().maxMemory()) {
           batches.clear();
           throw tooLarge(rows, "");
         }
       }
-      return StructVector.drain(schema, batches);
+      return ChunkedVector.join(schema, batches);
     } catch (OutOfMemoryError e) {
       batches.clear();
       throw tooLarge(rows, " (" + e.getMessage() + ")");

@@ -6,6 +6,7 @@ import dev.kindling.Progress;
 import dev.kindling.QueryException;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.arrow.ArrowReader;
 import dev.kindling.internal.connect.Endpoint;
 import dev.kindling.internal.loader.Code;
 import dev.kindling.internal.plan.Action;
@@ -14,6 +15,7 @@ import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.proto.AnalyzePlanRequest;
 import dev.kindling.internal.proto.ConfigRequest;
 import dev.kindling.internal.ship.Extras;
+import dev.kindling.internal.ship.RowClasses;
 import dev.kindling.internal.ship.Shipment;
 import dev.kindling.internal.transport.Transport;
 import dev.kindling.internal.vector.Frames;
@@ -28,6 +30,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, as the verbs see it: plans go in, frames come out. Thread-safe. */
@@ -58,7 +61,7 @@ public final class Session implements AutoCloseable {
   public Description describe(Plan plan) {
     var request =
         AnalyzePlanRequest.newBuilder()
-            .setSchema(AnalyzePlanRequest.Schema.newBuilder().setPlan(writer.plan(plan)));
+            .setSchema(AnalyzePlanRequest.Schema.newBuilder().setPlan(writer.plan(prepared(plan))));
     var type = explained(plan, () -> transport.analyze(request)).getSchema().getSchema();
     return new Description(WireTypes.schema(type), WireTypes.collatedColumns(type));
   }
@@ -66,7 +69,7 @@ public final class Session implements AutoCloseable {
   public String explain(Plan plan) {
     var explain =
         AnalyzePlanRequest.Explain.newBuilder()
-            .setPlan(writer.plan(plan))
+            .setPlan(writer.plan(prepared(plan)))
             .setExplainMode(AnalyzePlanRequest.Explain.ExplainMode.EXPLAIN_MODE_SIMPLE);
     return explained(
             plan, () -> transport.analyze(AnalyzePlanRequest.newBuilder().setExplain(explain)))
@@ -77,19 +80,32 @@ public final class Session implements AutoCloseable {
   public void setCached(Plan plan, boolean cached) {
     var request = AnalyzePlanRequest.newBuilder();
     if (cached) {
-      request.getPersistBuilder().setRelation(writer.relation(plan));
+      request.getPersistBuilder().setRelation(writer.relation(prepared(plan)));
     } else {
-      request.getUnpersistBuilder().setRelation(writer.relation(plan));
+      request.getUnpersistBuilder().setRelation(writer.relation(prepared(plan)));
     }
     explained(plan, () -> transport.analyze(request));
   }
 
   public Result stream(Plan plan) {
-    return stream(plan, error -> FunctionErrors.explain(error, plan, this));
+    return stream(
+        plan,
+        error -> {
+          if (error.errorClass().filter("UNSUPPORTED_DATATYPE"::equals).isPresent()) {
+            // Spark 3.5 gives up before it sends the schema, and does not name the column.
+            ArrowReader.unsupported(describe(plan).schema())
+                .ifPresent(
+                    problem -> {
+                      throw new QueryException("collect: " + problem);
+                    });
+          }
+          return FunctionErrors.explain(error, plan, this);
+        });
   }
 
   Result stream(Plan plan, Function<QueryException, KindlingException> explain) {
-    return new Result(new Watched(transport.execute(writer.plan(plan)), progress), explain);
+    return new Result(
+        new Watched(transport.execute(writer.plan(prepared(plan))), progress), explain);
   }
 
   public Frame collect(Plan plan) {
@@ -100,7 +116,10 @@ public final class Session implements AutoCloseable {
 
   /** Runs an action, and gives the plan of its result if it has one. */
   public Optional<Plan> run(Action action) {
-    Plan input = action instanceof Action.Write write ? write.plan() : null;
+    Plan input =
+        action instanceof Action.Write write
+            ? prepared(write.plan())
+            : action instanceof Action.CreateView view ? prepared(view.plan()) : null;
     return explained(
         input,
         () -> {
@@ -171,6 +190,16 @@ public final class Session implements AutoCloseable {
 
   public void cancelAll() {
     transport.cancelAll();
+  }
+
+  /** The plan, once the session has the classes of the rows that its jobs take and give. */
+  private Plan prepared(Plan plan) {
+    transport.upload(
+        plan.walk()
+            .flatMap(
+                step -> step.op() instanceof Op.Run run ? RowClasses.of(run.job()) : Stream.empty())
+            .toList());
+    return plan;
   }
 
   QueryException completed(QueryException error) {

@@ -12,6 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicReference;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +32,7 @@ final class Attempts {
   private final Stopwatch age = Stopwatch.createStarted();
   private final Stopwatch failing = Stopwatch.createUnstarted();
   private final CountDownLatch cancelled = new CountDownLatch(1);
-  private volatile String cancelReason = "";
+  private final AtomicReference<@Nullable String> cancelReason = new AtomicReference<>();
   private volatile @Nullable Call<?, ?> current;
   private int failures;
   private boolean signInRepeated;
@@ -155,7 +156,7 @@ final class Attempts {
   }
 
   void cancel(String reason) {
-    cancelReason = reason;
+    cancelReason.compareAndSet(null, reason);
     cancelled.countDown();
     Call<?, ?> call = current;
     if (call != null) {
@@ -172,7 +173,7 @@ final class Attempts {
               + " s");
     }
     if (cancelled.getCount() == 0) {
-      throw new CancelledException("The query was cancelled: " + cancelReason + ".");
+      throw new CancelledException("The query was cancelled: " + cancelReason.get() + ".");
     }
   }
 

@@ -31,7 +31,7 @@ final class Faults {
 
   /** Whether Spark's error is of a class. Its text is not searched: it may quote the user's. */
   static boolean is(StatusRuntimeException fault, String errorClass) {
-    return text(fault).startsWith("[" + errorClass)
+    return text(fault).replaceFirst("^[\\w.]+Exception: ", "").startsWith("[" + errorClass)
         || (errorInfo(fault).isEmpty() && text(fault).contains(errorClass));
   }
 

@@ -18,6 +18,8 @@ import dev.kindling.internal.proto.LocalRelation;
 import dev.kindling.internal.proto.Relation;
 import dev.kindling.internal.proto.SetOperation;
 import dev.kindling.internal.proto.WriteOperation;
+import dev.kindling.internal.spark.FlatRows;
+import dev.kindling.internal.task.Job;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -25,6 +27,7 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** Writes plans and actions as protobuf, for one server version. Thread-safe. */
 public final class PlanWriter {
@@ -157,7 +160,15 @@ public final class PlanWriter {
           .setUpperBound(sample.fraction())
           .setSeed(sample.seed());
     } else {
-      out.getMapPartitionsBuilder().setInput(input).setFunc(Payloads.of(((Op.Run) op).job()));
+      Job job = ((Op.Run) op).job();
+      // A bean's columns are found by name, so they get the names of its setters.
+      out.getMapPartitionsBuilder()
+          .setFunc(Payloads.of(job))
+          .getInputBuilder()
+          .getToDfBuilder()
+          .setInput(input)
+          .addAllColumnNames(
+              IntStream.range(0, job.input().size()).mapToObj(FlatRows::accessor).toList());
     }
   }
 

@@ -132,7 +132,9 @@ public final class MavenJars {
                   maven.repositorySystemSession(),
                   new ArtifactDescriptorRequest(artifact, maven.remoteRepositories(), null))
               .getManagedDependencies()
-              .forEach(request::addManagedDependency);
+              .forEach(
+                  managed ->
+                      request.addManagedDependency(new Dependency(managed.getArtifact(), null)));
         } else {
           request.addDependency(new Dependency(artifact, "runtime"));
         }

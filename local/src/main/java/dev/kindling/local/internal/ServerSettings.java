@@ -31,12 +31,10 @@ public final class ServerSettings {
   }
 
   List<String> artifacts() {
-    return Stream.concat(
-            Stream.of("core", "sql", "connect")
-                .map(
-                    name ->
-                        "org.apache.spark:spark-" + name + "_" + scalaVersion() + ":" + version),
-            dependencies.stream())
-        .toList();
+    // Spark's parent pins the versions that its own distribution has.
+    Stream<String> spark =
+        Stream.of("parent_%s:%s@pom", "core_%s:%s", "sql_%s:%s", "connect_%s:%s")
+            .map(name -> "org.apache.spark:spark-" + name.formatted(scalaVersion(), version));
+    return Stream.concat(spark, dependencies.stream()).toList();
   }
 }

@@ -39,7 +39,8 @@ public final class PatternSwitches {
 
   private static boolean matches(Object value, Object label) {
     if (label instanceof Class<?> type) {
-      return type.isInstance(value);
+      return (type.isPrimitive() ? MethodType.methodType(type).wrap().returnType() : type)
+          .isInstance(value);
     }
     if (value instanceof Enum<?> constant) {
       return label.equals(constant.name())

@@ -1,5 +1,6 @@
 package dev.kindling.internal.spark;
 
+import dev.kindling.internal.task.Failure;
 import dev.kindling.internal.task.Host;
 import java.nio.file.Path;
 import org.apache.spark.SparkFiles;
@@ -11,6 +12,8 @@ final class Hosts {
   private Hosts() {}
 
   static Host of(TaskContext task) {
+    task.addTaskFailureListener(
+        (org.apache.spark.util.TaskFailureListener) (failed, error) -> Failure.bringForward(error));
     return new Host(
         task.partitionId(),
         scratch(),

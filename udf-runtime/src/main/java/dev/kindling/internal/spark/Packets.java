@@ -7,6 +7,7 @@ import dev.kindling.internal.task.Job;
 import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.sql.catalyst.encoders.RowEncoder;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataTypes;
@@ -15,22 +16,69 @@ import scala.runtime.AbstractFunction0;
 
 /** Builds the server's own description of a function: the function and its encoders. */
 final class Packets {
+  private static final String ENCODERS = "org.apache.spark.sql.catalyst.encoders.AgnosticEncoders$";
+  private static final Map<Character, String> PRIMITIVES =
+      Map.of(
+          'J',
+          "PrimitiveLongEncoder$",
+          'I',
+          "PrimitiveIntEncoder$",
+          'D',
+          "PrimitiveDoubleEncoder$");
+
   private Packets() {}
 
   static Object of(Job job) throws ReflectiveOperationException {
-    Object input = encoder(job.input());
-    Object output = encoder(job.output());
+
     Constructor<?> packet =
         serverClass("org.apache.spark.sql.connect.common.UdfPacket").getConstructors()[0];
     if (job instanceof Job.Call call) {
       return packet.newInstance(
-          ScalarAdapter.of(call), list(fieldEncoders(input)), fieldEncoders(output).get(0));
+          ScalarAdapter.of(call),
+          list(fieldEncoders(job.input())),
+          fieldEncoders(job.output()).get(0));
     }
-    return packet.newInstance(new PartitionAdapter(job), list(List.of(input)), output);
+    return packet.newInstance(
+        new PartitionAdapter(job),
+        list(List.of(encoder(job.input(), FlatRows.In.class))),
+        encoder(job.output(), FlatRows.Out.class));
+  }
+
+  private static Object encoder(Schema schema, Class<?> beanBase)
+      throws ReflectiveOperationException {
+    String shape = FlatRows.shape(schema).orElse(null);
+    if (shape == null) {
+      return rowEncoder(schema);
+    }
+    boolean input = beanBase == FlatRows.In.class;
+    Constructor<?> field = serverClass(ENCODERS + "EncoderField").getConstructors()[0];
+    List<Object> fields = fieldEncoders(schema);
+    for (int i = 0; i < fields.size(); i++) {
+      String primitive = input ? PRIMITIVES.get(shape.charAt(i)) : null;
+      Object encoder =
+          primitive == null
+              ? fields.get(i)
+              : serverClass(ENCODERS + primitive).getField("MODULE$").get(null);
+      var method = scala.Option.apply(FlatRows.accessor(i));
+      fields.set(
+          i,
+          field.newInstance(
+              input ? method.get() : schema.field(i).name(),
+              encoder,
+              true,
+              org.apache.spark.sql.types.Metadata.empty(),
+              method,
+              method));
+    }
+    Object tag =
+        scala.reflect.ClassTag$.MODULE$.apply(serverClass(FlatRows.className(beanBase, shape)));
+    return serverClass(ENCODERS + "JavaBeanEncoder")
+        .getConstructors()[0]
+        .newInstance(tag, list(fields));
   }
 
   /** An encoder that uses java.time whatever the session says: java.sql's dates are not exact. */
-  private static Object encoder(Schema schema) {
+  private static Object rowEncoder(Schema schema) {
     SQLConf conf = new SQLConf();
     conf.setConfString("spark.sql.datetime.java8API.enabled", "true");
     StructType struct = struct(schema);
@@ -44,7 +92,8 @@ final class Packets {
         });
   }
 
-  private static List<Object> fieldEncoders(Object rowEncoder) throws ReflectiveOperationException {
+  private static List<Object> fieldEncoders(Schema schema) throws ReflectiveOperationException {
+    Object rowEncoder = rowEncoder(schema);
     List<Object> encoders = new ArrayList<>();
     var fields =
         ((scala.collection.Iterable<?>)
@@ -68,7 +117,7 @@ final class Packets {
     return list;
   }
 
-  private static Class<?> serverClass(String name) throws ClassNotFoundException {
+  static Class<?> serverClass(String name) throws ClassNotFoundException {
     return Class.forName(name, true, Thread.currentThread().getContextClassLoader());
   }
 

@@ -11,9 +11,7 @@ import scala.runtime.AbstractFunction1;
 
 /** The Scala function from rows to rows that Spark calls for each partition. */
 final class PartitionAdapter
-    extends AbstractFunction1<
-        scala.collection.Iterator<org.apache.spark.sql.Row>,
-        scala.collection.Iterator<org.apache.spark.sql.Row>>
+    extends AbstractFunction1<scala.collection.Iterator<Object>, scala.collection.Iterator<Object>>
     implements Serializable {
   private static final long serialVersionUID = 1;
 
@@ -25,11 +23,10 @@ final class PartitionAdapter
 
   @Override
   @SuppressWarnings("deprecation") // The one converter that Scala 2.12 and 2.13 both have.
-  public scala.collection.Iterator<org.apache.spark.sql.Row> apply(
-      scala.collection.Iterator<org.apache.spark.sql.Row> rows) {
+  public scala.collection.Iterator<Object> apply(scala.collection.Iterator<Object> rows) {
     Iterator<StructVector> output =
         Tasks.run(job, new RowReader(rows, job.input()), Hosts.of(TaskContext.get()));
-    return scala.collection.JavaConverters.asScalaIterator(new RowWriter(output));
+    return scala.collection.JavaConverters.asScalaIterator(new RowWriter(output, job.output()));
   }
 
   /** By name, so that Spark finds a cached plan even after it has rebuilt its class loader. */

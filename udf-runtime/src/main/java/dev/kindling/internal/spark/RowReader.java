@@ -1,6 +1,7 @@
 package dev.kindling.internal.spark;
 
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.task.Packer;
 import dev.kindling.internal.util.Lookahead;
 import dev.kindling.internal.vector.FixedBuilder;
 import dev.kindling.internal.vector.Layout;
@@ -16,16 +17,19 @@ final class RowReader extends Lookahead<StructVector> {
   private static final int BATCH_ROWS = 8192;
   private static final int BATCH_BYTES = 8 << 20;
 
-  private final scala.collection.Iterator<Row> rows;
+  private final scala.collection.Iterator<Object> rows;
   private final Schema schema;
   private final int batchRows;
   private final boolean fixedWidth;
 
-  RowReader(scala.collection.Iterator<Row> rows, Schema schema) {
+  RowReader(scala.collection.Iterator<Object> rows, Schema schema) {
     this.rows = rows;
     this.schema = schema;
+    // Blocks are batches already.
     this.batchRows =
-        Math.max(1, Math.min(BATCH_ROWS, BATCH_BYTES / 16 / Math.max(1, schema.size())));
+        schema.equals(Packer.BLOCKS)
+            ? 32
+            : Math.max(1, Math.min(BATCH_ROWS, BATCH_BYTES / 16 / Math.max(1, schema.size())));
     this.fixedWidth = schema.fields().stream().allMatch(field -> Layout.of(field.type()) != null);
   }
 
@@ -36,7 +40,13 @@ final class RowReader extends Lookahead<StructVector> {
     }
     StructBuilder batch = new StructBuilder(schema, batchRows);
     do {
-      addFields(batch, rows.next());
+      Object row = rows.next();
+      if (row instanceof FlatRows.In flat) {
+        flat.addTo(batch);
+        batch.endRow();
+      } else {
+        addFields(batch, (Row) row);
+      }
     } while (batch.size() < batchRows
         && (fixedWidth || batch.byteSize() < BATCH_BYTES)
         && rows.hasNext());

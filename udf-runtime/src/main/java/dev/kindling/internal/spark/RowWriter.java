@@ -2,6 +2,7 @@ package dev.kindling.internal.spark;
 
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.util.Reflection;
 import dev.kindling.internal.vector.ListVector;
 import dev.kindling.internal.vector.StructVector;
 import dev.kindling.internal.vector.Vector;
@@ -13,13 +14,28 @@ import org.apache.spark.sql.catalyst.expressions.GenericRow;
 import org.jspecify.annotations.Nullable;
 
 /** Hands batches of columns to Spark as rows. */
-final class RowWriter implements Iterator<Row> {
+final class RowWriter implements Iterator<Object> {
   private final Iterator<StructVector> batches;
   private StructVector batch = StructVector.of(Schema.of(), 0);
   private int row;
+  private final FlatRows.@Nullable Out flat;
 
-  RowWriter(Iterator<StructVector> batches) {
+  RowWriter(Iterator<StructVector> batches, Schema schema) {
     this.batches = batches;
+    this.flat = FlatRows.shape(schema).map(this::firstBean).orElse(null);
+  }
+
+  private FlatRows.Out firstBean(String shape) {
+    try {
+      return (FlatRows.Out)
+          Reflection.construct(
+              Packets.serverClass(FlatRows.className(FlatRows.Out.class, shape))
+                  .getConstructors()[0],
+              batch,
+              0);
+    } catch (ClassNotFoundException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   @Override
@@ -38,11 +54,11 @@ final class RowWriter implements Iterator<Row> {
   }
 
   @Override
-  public Row next() {
+  public Object next() {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    return fields(batch, row++);
+    return flat != null ? flat.at(batch, row++) : fields(batch, row++);
   }
 
   private static Row fields(StructVector struct, int row) {

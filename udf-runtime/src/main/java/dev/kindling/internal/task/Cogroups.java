@@ -18,7 +18,7 @@ public final class Cogroups {
   }
 
   private static Frame side(StructVector rows, int position) {
-    StructVector side = (StructVector) rows.child(position);
+    StructVector side = (StructVector) rows.child(position).flat();
     return Frames.wrap(
         side.take(IntStream.range(0, side.size()).filter(i -> !side.isNull(i)).toArray()));
   }

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 
@@ -108,6 +109,19 @@ public record Failure(
         .map(match -> match.group(1))
         .max(Comparator.comparingInt(String::length))
         .flatMap(Failure::decode);
+  }
+
+  /**
+   * Drops the frames of the exceptions that Spark wrapped round a report, so that it is not cut
+   * off.
+   */
+  public static void bringForward(Throwable error) {
+    List<Throwable> chain =
+        Stream.iterate(error, Objects::nonNull, Throwable::getCause).limit(6).toList();
+    if (chain.stream()
+        .anyMatch(cause -> REPORT.matcher(String.valueOf(cause.getMessage())).lookingAt())) {
+      chain.forEach(cause -> cause.setStackTrace(new StackTraceElement[0]));
+    }
   }
 
   RuntimeException toException() {

@@ -4,9 +4,12 @@ import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.util.Lookahead;
-import dev.kindling.internal.vector.StructBuilder;
+import dev.kindling.internal.vector.BytesVector;
+import dev.kindling.internal.vector.FixedVector;
 import dev.kindling.internal.vector.StructVector;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -20,11 +23,15 @@ public final class Packer extends Lookahead<StructVector> {
   public static final Schema BLOCKS =
       Schema.of(new Field("bucket", Simple.INT), new Field("block", Simple.BINARY));
 
-  static final int BUCKET_BITS = 10;
-  private static final int ROUND_ROWS = 1 << 18;
+  static final int BUCKET_BITS = 9;
+
+  /** A column of this many fits the processor's cache, and is no huge object to the collector. */
+  private static final int ROUND_ROWS = 56 << 10;
+
   private static final long ROUND_BYTES = 12 << 20;
 
   private final Lookahead<StructVector> input;
+  private final Deque<StructVector> blocks = new ArrayDeque<>();
   private final Schema columns;
   private final UnaryOperator<StructVector> cuts;
 
@@ -36,6 +43,13 @@ public final class Packer extends Lookahead<StructVector> {
 
   @Override
   protected @Nullable StructVector advance() {
+    if (blocks.isEmpty()) {
+      packRound();
+    }
+    return blocks.poll();
+  }
+
+  private void packRound() {
     List<StructVector> round = new ArrayList<>();
     long bytes = 0;
     for (int rows = 0; rows < ROUND_ROWS && bytes < ROUND_BYTES && input.hasNext(); ) {
@@ -44,13 +58,17 @@ public final class Packer extends Lookahead<StructVector> {
       rows += batch.size();
       bytes += batch.byteSize();
     }
-    if (round.isEmpty()) {
-      return null;
-    }
+
     StructVector rows = StructVector.drain(columns, round);
-    Runs buckets = Runs.byHash(rows, cuts.apply(rows), 0, BUCKET_BITS);
-    StructBuilder blocks = new StructBuilder(BLOCKS, 1 << BUCKET_BITS);
-    buckets.forEachBlock((block, bucket) -> blocks.addFields(List.of(bucket, block)));
-    return blocks.build();
+    Runs.byHash(rows, cuts.apply(rows), 0, BUCKET_BITS)
+        .forEachBlock(
+            (block, bucket) ->
+                blocks.add(
+                    StructVector.of(
+                        BLOCKS,
+                        1,
+                        new FixedVector(Simple.INT, 1, null, new int[] {bucket}),
+                        new BytesVector(
+                            Simple.BINARY, 1, null, new int[] {0, block.length}, block))));
   }
 }

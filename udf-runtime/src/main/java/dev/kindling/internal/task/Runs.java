@@ -2,7 +2,7 @@ package dev.kindling.internal.task;
 
 import dev.kindling.internal.vector.Blocks;
 import dev.kindling.internal.vector.StructVector;
-import dev.kindling.internal.vector.Vector;
+import java.util.Arrays;
 import java.util.function.ObjIntConsumer;
 
 /** Rows put in order of a small number that each has, keeping their order otherwise. */
@@ -28,54 +28,68 @@ final class Runs {
 
   /** By some bits of the hash of the keys, from bit {@code shift} up. */
   static Runs byHash(StructVector rows, StructVector keys, int shift, int bits) {
+    long[] hashes = keys.keyHashes();
     int[] numbers = new int[rows.size()];
     for (int row = 0; row < numbers.length; row++) {
-      numbers[row] = (int) (keys.keyHash(row) >>> shift) & ((1 << bits) - 1);
+      numbers[row] = (int) (hashes[row] >>> shift) & ((1 << bits) - 1);
     }
     return new Runs(rows, numbers, 1 << bits);
   }
 
   /** The rows with those of equal keys next to each other. */
   static StructVector grouped(StructVector rows, StructVector keys) {
-    int[] groups = new int[rows.size()];
-    // Open addressing: each slot holds one more than the first row of a group, or 0.
-    int[] slots = new int[64];
-    int count = 0;
-    for (int row = 0; row < groups.length; row++) {
-      if (row > 0 && keys.sameKey(row, keys, row - 1)) {
-        groups[row] = groups[row - 1];
-        continue;
-      }
-      int slot = find(slots, keys, row);
-      if (slots[slot] != 0) {
-        groups[row] = groups[slots[slot] - 1];
-        continue;
-      }
-      slots[slot] = row + 1;
-      groups[row] = count++;
-      if (count * 4L > slots.length) {
-        slots = doubled(slots, keys);
-      }
-    }
-    return count == 1 ? rows : new Runs(rows, groups, count).rows;
+    Groups groups = new Groups(keys);
+    return groups.count == 1 ? rows : new Runs(rows, groups.numbers, groups.count).rows;
   }
 
-  private static int find(int[] slots, StructVector keys, int row) {
-    int slot = (int) Vector.mix(1, keys.keyHash(row)) & (slots.length - 1);
-    while (slots[slot] != 0 && !keys.sameKey(row, keys, slots[slot] - 1)) {
-      slot = (slot + 1) & (slots.length - 1);
-    }
-    return slot;
-  }
+  /** Numbers the groups of some keys, with a hash table that holds the first row of each. */
+  private static final class Groups {
+    private final StructVector keys;
+    private final long[] hashes;
+    private final boolean exact;
+    private final int[] numbers;
+    private int count;
 
-  private static int[] doubled(int[] slots, StructVector keys) {
-    int[] larger = new int[slots.length * 2];
-    for (int entry : slots) {
-      if (entry != 0) {
-        larger[find(larger, keys, entry - 1)] = entry;
+    /** Open addressing: each slot holds one more than a row, or 0. */
+    private int[] slots = new int[256];
+
+    Groups(StructVector keys) {
+      this.keys = keys;
+      this.hashes = keys.keyHashes();
+      this.exact = keys.hashesAreExact();
+      this.numbers = new int[hashes.length];
+      for (int row = 0; row < numbers.length; row++) {
+        int slot = find(row);
+        if (slots[slot] != 0) {
+          numbers[row] = numbers[slots[slot] - 1];
+        } else {
+          slots[slot] = row + 1;
+          numbers[row] = count++;
+          if (count * 4L > slots.length) {
+            grow();
+          }
+        }
       }
     }
-    return larger;
+
+    private int find(int row) {
+      // The low bits chose the bucket, so all these rows share them.
+      int slot = (int) (hashes[row] >>> 32) & (slots.length - 1);
+      while (slots[slot] != 0
+          && !(hashes[row] == hashes[slots[slot] - 1]
+              && (exact || keys.sameKey(row, keys, slots[slot] - 1)))) {
+        slot = (slot + 1) & (slots.length - 1);
+      }
+      return slot;
+    }
+
+    private void grow() {
+      int[] old = slots;
+      slots = new int[old.length * 2];
+      Arrays.stream(old)
+          .filter(entry -> entry != 0)
+          .forEach(entry -> slots[find(entry - 1)] = entry);
+    }
   }
 
   /** Packs each run that has rows, and gives it with its number. */

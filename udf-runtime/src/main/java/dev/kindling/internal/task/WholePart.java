@@ -1,5 +1,6 @@
 package dev.kindling.internal.task;
 
+import dev.kindling.internal.vector.ChunkedVector;
 import dev.kindling.internal.vector.StructVector;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -30,7 +31,7 @@ final class WholePart implements AutoCloseable {
       batches.add(batch);
       reserve(batch.byteSize());
     }
-    return StructVector.drain(first.schema(), batches);
+    return ChunkedVector.join(first.schema(), batches);
   }
 
   private void reserve(long bytes) throws InterruptedException {

@@ -20,6 +20,23 @@ public final class FixedBuilder extends VectorBuilder {
 
   /** Adds a number, or for a date or time its count from the epoch. */
   public void addLong(long value) {
+    if (layout == Layout.LONG && size < capacity) {
+      ((long[]) array)[size++] = value;
+    } else {
+      convertLong(value);
+    }
+  }
+
+  public void addDouble(double value) {
+    if (layout == Layout.DOUBLE && size < capacity) {
+      ((double[]) array)[size++] = value;
+    } else {
+      convertDouble(value);
+    }
+  }
+
+  // These two are apart so that the common case above is small enough to be inlined.
+  private void convertLong(long value) {
     reserve(1);
     long stored = value;
     switch (layout) {
@@ -35,7 +52,7 @@ public final class FixedBuilder extends VectorBuilder {
     }
   }
 
-  public void addDouble(double value) {
+  private void convertDouble(double value) {
     reserve(1);
     if (layout == Layout.DOUBLE) {
       ((double[]) array)[size++] = value;

@@ -9,10 +9,26 @@ public final class Primitives {
   private Primitives() {}
 
   public static double getDouble(String name, Vector vector, int row) {
+    if (vector instanceof FixedVector fixed
+        && fixed.array() instanceof double[] values
+        && !fixed.isNull(row)) {
+      return values[row];
+    }
+    if (vector instanceof ChunkedVector chunks && !chunks.isNull(row)) {
+      int part = chunks.partOf(row);
+      return getDouble(name, chunks.part(part), row - chunks.start(part));
+    }
     return present(name, vector, row, vector.type().isNumeric(), "a double").doubleAt(row);
   }
 
   public static long getLong(String name, Vector vector, int row) {
+    if (vector instanceof ChunkedVector chunks && !chunks.isNull(row)) {
+      int part = chunks.partOf(row);
+      return getLong(name, chunks.part(part), row - chunks.start(part));
+    }
+    if (vector.type() == Simple.LONG && !vector.isNull(row)) {
+      return ((long[]) ((FixedVector) vector).array())[row];
+    }
     FixedVector numbers = present(name, vector, row, vector.type().isNumeric(), "a long");
     try {
       if (vector.type() instanceof DataType.Decimal) {
@@ -27,13 +43,13 @@ public final class Primitives {
   }
 
   static boolean getBoolean(String name, Vector vector, int row) {
-    return present(name, vector, row, vector.type() == Simple.BOOLEAN, "a boolean").longAt(row)
-        != 0;
+    requirePresent(name, vector, row, vector.type() == Simple.BOOLEAN, "a boolean");
+    return (Boolean) vector.value(row);
   }
 
   public static double[] doubles(String name, Vector vector) {
     if (vector.type() == Simple.DOUBLE && vector.nulls() == null) {
-      return ((double[]) ((FixedVector) vector).array()).clone();
+      return (double[]) copy(vector);
     }
     double[] values = new double[vector.size()];
     Arrays.setAll(values, row -> getDouble(name, vector, row));
@@ -42,14 +58,26 @@ public final class Primitives {
 
   public static long[] longs(String name, Vector vector) {
     if (vector.type() == Simple.LONG && vector.nulls() == null) {
-      return ((long[]) ((FixedVector) vector).array()).clone();
+      return (long[]) copy(vector);
     }
     long[] values = new long[vector.size()];
     Arrays.setAll(values, row -> getLong(name, vector, row));
     return values;
   }
 
+  private static Object copy(Vector vector) {
+    VectorBuilder copy = VectorBuilder.of(vector.type(), vector.size());
+    copy.addRange(vector, 0, vector.size());
+    return ((FixedVector) copy.build()).array();
+  }
+
   private static FixedVector present(
+      String name, Vector vector, int row, boolean fits, String wanted) {
+    requirePresent(name, vector, row, fits, wanted);
+    return (FixedVector) vector;
+  }
+
+  private static void requirePresent(
       String name, Vector vector, int row, boolean fits, String wanted) {
     if (vector.isNull(row)) {
       throw new IllegalStateException(
@@ -65,6 +93,5 @@ public final class Primitives {
       throw new IllegalArgumentException(
           "`" + name + "` holds " + vector.type() + ", which is not " + wanted);
     }
-    return (FixedVector) vector;
   }
 }

@@ -98,6 +98,34 @@ public final class StructVector extends Vector {
     return hash;
   }
 
+  /** The {@link #keyHash} of every row of a frame, a column at a time. */
+  public long[] keyHashes() {
+    long[] hashes = new long[size()];
+    for (Vector child : children) {
+      if (child instanceof FixedVector fixed
+          && fixed.layout() == Layout.LONG
+          && fixed.nulls() == null) {
+        long[] values = (long[]) fixed.array();
+        for (int row = 0; row < hashes.length; row++) {
+          hashes[row] = mix(hashes[row], values[row]);
+        }
+      } else {
+        for (int row = 0; row < hashes.length; row++) {
+          hashes[row] = mix(hashes[row], child.keyHash(row));
+        }
+      }
+    }
+    return hashes;
+  }
+
+  /** Whether equal hashes mean equal keys, as they do for one number: mixing loses no bit. */
+  public boolean hashesAreExact() {
+    return children.length == 1
+        && children[0] instanceof FixedVector fixed
+        && fixed.layout() != Layout.DECIMAL
+        && fixed.nulls() == null;
+  }
+
   @Override
   public StructVector take(int[] rows) {
     Vector[] taken = new Vector[children.length];

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Values of one type, with a bit for each null. Its arrays are never changed once it is built. */
 public abstract sealed class Vector implements Serializable
-    permits FixedVector, BytesVector, ListVector, StructVector {
+    permits ChunkedVector, FixedVector, BytesVector, ListVector, StructVector {
   private static final long serialVersionUID = 1;
 
   private final DataType type;
@@ -61,6 +61,11 @@ public abstract sealed class Vector implements Serializable
   /** A hash that agrees with {@link #sameKey}, and is the same in every JVM. */
   public final long keyHash(int row) {
     return isNull(row) ? 0x5bd1e995 : valueHash(row);
+  }
+
+  /** The same values in one piece, which is not a {@link ChunkedVector}. */
+  public Vector flat() {
+    return this;
   }
 
   /** The given rows, in the given order. */

@@ -37,8 +37,9 @@ public abstract sealed class VectorBuilder
     return new ListBuilder(type, capacity);
   }
 
-  /** The values of a vector as another type, if that loses nothing. */
-  public static Vector convert(Vector source, DataType type) {
+  /** The values of a vector as another type and in one piece, if that loses nothing. */
+  public static Vector convert(Vector values, DataType type) {
+    Vector source = values.flat();
     if (source.type().equals(type)) {
       return source;
     }
@@ -80,6 +81,10 @@ public abstract sealed class VectorBuilder
 
   /** Adds rows of a vector of the same type. */
   public final void addRange(Vector source, int from, int to) {
+    if (source instanceof ChunkedVector chunks) {
+      chunks.forEachRun(from, to, this::addRange);
+      return;
+    }
     BitSet missing = source.nulls();
     if (missing != null) {
       BitSet part = to - from == source.size() ? missing : missing.get(from, to);

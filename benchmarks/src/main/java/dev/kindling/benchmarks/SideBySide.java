@@ -1,0 +1,134 @@
+package dev.kindling.benchmarks;
+
+import com.google.common.base.Ascii;
+import com.google.common.base.Preconditions;
+import dev.kindling.local.LocalSpark;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Starts servers, races the clients on each piece of work, and prints Markdown tables. */
+public final class SideBySide {
+  private final Predicate<String> wanted;
+
+  private SideBySide(List<String> names) {
+    this.wanted = name -> names.isEmpty() || names.contains(name);
+  }
+
+  /** Takes the names of the work to do, or none for all. */
+  public static void main(String[] arguments) throws IOException {
+    List<String> known =
+        Stream.concat(Work.ALL.stream().map(Work::name), Stream.of("scale")).toList();
+    Preconditions.checkArgument(known.containsAll(List.of(arguments)), "the names are %s", known);
+    SideBySide races = new SideBySide(List.of(arguments));
+    System.out.printf(
+        "%s, %d cores, Java %s%nClass paths: Kindling %.1f MB, official client %.1f MB%n",
+        System.getProperty("os.arch"),
+        Runtime.getRuntime().availableProcessors(),
+        Runtime.version(),
+        megabytes(Commands.kindlingJars()),
+        megabytes(Commands.officialJars()));
+    races.against("official", "4.2.0", Commands::official);
+    String python = System.getenv("PYSPARK_PYTHON");
+    if (python != null) {
+      // Python's workers must match the server, so this race has a server of PySpark's version.
+      races.against("PySpark", "4.1.2", work -> Commands.pyspark(python, work));
+    }
+    if (races.wanted.test("scale")) {
+      scale();
+    }
+  }
+
+  private static double megabytes(List<Path> jars) {
+    return jars.stream().mapToLong(jar -> jar.toFile().length()).sum() / 1e6;
+  }
+
+  private static LocalSpark.Builder server(String version) {
+    return LocalSpark.builder()
+        .version(version)
+        .master("local[2]")
+        .memory("4g")
+        .conf("spark.driver.maxResultSize", "0");
+  }
+
+  private void against(String peer, String version, Function<Work, List<String>> peerCommand)
+      throws IOException {
+    List<Work> chosen = Work.ALL.stream().filter(work -> wanted.test(work.name())).toList();
+    if (chosen.isEmpty()) {
+      return;
+    }
+    System.out.printf(
+        "%nSpark %s%n%n| Work | Client | Median s | Min to max s | Runs | Peak MiB | %s / this |%n|---|---|--:|--:|--:|--:|--:|%n",
+        version, peer);
+    try (LocalSpark server = server(version).start()) {
+      for (Work work : chosen) {
+        Map<String, List<String>> commands =
+            new LinkedHashMap<>(Map.of(peer, peerCommand.apply(work)));
+        commands.put("Kindling", Commands.kindling(work.kind().name(), work.query()));
+        if (work.kind() == Work.Kind.FIRST_RESULT) {
+          commands.put("kindling sql", Commands.commandLine(work.query()));
+        } else if (work.name().equals("collect") && peer.equals("official")) {
+          commands.put(
+              "Kindling, heap 1.5x the data",
+              Commands.kindling(
+                  "COLLECT", work.query(), "-Xmx" + Work.ROWS * 40L * 3 / 2 / 1024 + "k"));
+          commands.put("floor", Commands.kindling("FLOOR", work.query()));
+        }
+        Map<String, Race.Result> results =
+            Race.run(commands, work.kind() == Work.Kind.FIRST_RESULT, server.url());
+        double theirs = Objects.requireNonNull(results.get(peer)).median();
+        results.forEach(
+            (name, result) ->
+                System.out.printf(
+                    "| %s | %s | %.2f | %.2f to %.2f | %d | %.0f | %.2f |%n",
+                    work.name(),
+                    name,
+                    result.median(),
+                    result.seconds()[0],
+                    result.seconds()[result.seconds().length - 1],
+                    result.seconds().length,
+                    result.mebibytes(),
+                    theirs / result.median()));
+      }
+    }
+  }
+
+  /** Ten times the rows in as many partitions, with a 64 MiB client and a 1 GiB executor. */
+  private static void scale() throws IOException {
+    System.out.printf(
+        "%nTen times the rows%n%n| Work | 4M rows s | 40M rows s | Growth | Client's peak MiB |%n|---|--:|--:|--:|--:|%n");
+    try (LocalSpark server = server("4.2.0").master("local-cluster[1,2,1024]").start()) {
+      for (String kind : List.of("STREAM", "BATCHES", "GROUPS")) {
+        List<Race.Result> results = new ArrayList<>();
+        for (int rows : List.of(4_000_000, 40_000_000)) {
+          // Spark holds a partition's whole result in one task, so a stream needs small partitions.
+          String query =
+              Work.numbers("id % " + rows / 1000, rows, kind.equals("STREAM") ? rows / 500_000 : 4);
+          results.addAll(
+              Race.run(
+                      Map.of("Kindling", Commands.kindling(kind, query, "-Xmx64m")),
+                      false,
+                      server.url())
+                  .values());
+        }
+        Race.Result small = results.get(0);
+        Race.Result large = results.get(1);
+        System.out.printf(
+            "| %s | %.2f | %.2f | %.1f | %.0f, then %.0f |%n",
+            Ascii.toLowerCase(kind),
+            small.median(),
+            large.median(),
+            large.median() / small.median(),
+            small.mebibytes(),
+            large.mebibytes());
+      }
+    }
+  }
+}

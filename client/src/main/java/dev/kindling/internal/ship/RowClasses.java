@@ -1,0 +1,125 @@
+package dev.kindling.internal.ship;
+
+import com.google.protobuf.ByteString;
+import dev.kindling.internal.spark.FlatRows;
+import dev.kindling.internal.task.Job;
+import dev.kindling.internal.transport.Transport;
+import dev.kindling.internal.vector.StructBuilder;
+import dev.kindling.internal.vector.StructVector;
+import java.util.stream.Stream;
+import org.objectweb.asm.ClassWriter;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.commons.GeneratorAdapter;
+
+/** Generates the subclasses of {@link FlatRows} that a job's input and output need. */
+public final class RowClasses {
+  private static final Type OBJECT = Type.getType(Object.class);
+  private static final Type BUILDER = Type.getType(StructBuilder.class);
+  private static final Type VECTOR = Type.getType(StructVector.class);
+
+  private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+  private final Type base;
+  private final Type self;
+
+  private RowClasses(Class<?> baseClass, String shape) {
+    base = Type.getType(baseClass);
+    self = Type.getObjectType(FlatRows.className(baseClass, shape).replace('.', '/'));
+    writer.visit(
+        Opcodes.V17,
+        Opcodes.ACC_PUBLIC | Opcodes.ACC_FINAL | Opcodes.ACC_SUPER,
+        self.getInternalName(),
+        null,
+        base.getInternalName(),
+        null);
+  }
+
+  public static Stream<Transport.Artifact> of(Job job) {
+    return Stream.concat(
+        FlatRows.shape(job.input())
+            .map(shape -> new RowClasses(FlatRows.In.class, shape).input(shape))
+            .stream(),
+        FlatRows.shape(job.output())
+            .map(shape -> new RowClasses(FlatRows.Out.class, shape).output(shape))
+            .stream());
+  }
+
+  private Transport.Artifact input(String shape) {
+    constructor();
+    GeneratorAdapter addTo = method("addTo", Type.VOID_TYPE, BUILDER);
+    for (int i = 0; i < shape.length(); i++) {
+      String name = FlatRows.accessor(i);
+      Type type = shape.charAt(i) == 'L' ? OBJECT : Type.getType(shape.substring(i, i + 1));
+      writer.visitField(Opcodes.ACC_PRIVATE, name, type.getDescriptor(), null, null);
+
+      // this.c = value; this.present |= 1L << i;
+      GeneratorAdapter setter = method(name, Type.VOID_TYPE, type);
+      setter.loadThis();
+      setter.loadArg(0);
+      setter.putField(self, name, type);
+      setter.loadThis();
+      setter.dup();
+      setter.getField(base, "present", Type.LONG_TYPE);
+      setter.push(1L << i);
+      setter.math(GeneratorAdapter.OR, Type.LONG_TYPE);
+      setter.putField(base, "present", Type.LONG_TYPE);
+      finish(setter);
+
+      // add(rows, i, this.c);
+      addTo.loadThis();
+      addTo.loadArg(0);
+      addTo.push(i);
+      addTo.loadThis();
+      addTo.getField(self, name, type);
+      addTo.invokeVirtual(self, signature("add", Type.VOID_TYPE, BUILDER, Type.INT_TYPE, type));
+    }
+    finish(addTo);
+    return artifact();
+  }
+
+  private Transport.Artifact output(String shape) {
+    constructor(VECTOR, Type.INT_TYPE);
+    GeneratorAdapter at = method("at", base, VECTOR, Type.INT_TYPE);
+    at.newInstance(self);
+    at.dup();
+    at.loadArgs();
+    at.invokeConstructor(self, signature("<init>", Type.VOID_TYPE, VECTOR, Type.INT_TYPE));
+    finish(at);
+    for (int i = 0; i < shape.length(); i++) {
+      GeneratorAdapter getter = method(FlatRows.accessor(i), OBJECT);
+      getter.loadThis();
+      getter.push(i);
+      getter.invokeVirtual(self, signature("get" + shape.charAt(i), OBJECT, Type.INT_TYPE));
+      finish(getter);
+    }
+    return artifact();
+  }
+
+  private void constructor(Type... parameters) {
+    GeneratorAdapter constructor = method("<init>", Type.VOID_TYPE, parameters);
+    constructor.loadThis();
+    constructor.loadArgs();
+    constructor.invokeConstructor(base, signature("<init>", Type.VOID_TYPE, parameters));
+    finish(constructor);
+  }
+
+  private GeneratorAdapter method(String name, Type result, Type... parameters) {
+    return new GeneratorAdapter(
+        Opcodes.ACC_PUBLIC, signature(name, result, parameters), null, null, writer);
+  }
+
+  private static org.objectweb.asm.commons.Method signature(
+      String name, Type result, Type... parameters) {
+    return new org.objectweb.asm.commons.Method(name, result, parameters);
+  }
+
+  private static void finish(GeneratorAdapter method) {
+    method.returnValue();
+    method.endMethod();
+  }
+
+  private Transport.Artifact artifact() {
+    return Contents.artifact(
+        "classes/" + self.getInternalName() + ".class", ByteString.copyFrom(writer.toByteArray()));
+  }
+}

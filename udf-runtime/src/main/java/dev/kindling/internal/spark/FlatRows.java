@@ -1,0 +1,120 @@
+package dev.kindling.internal.spark;
+
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.DataType.Simple;
+import dev.kindling.frame.Field;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.vector.FixedBuilder;
+import dev.kindling.internal.vector.FixedVector;
+import dev.kindling.internal.vector.StructBuilder;
+import dev.kindling.internal.vector.StructVector;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Flat rows as beans. Spark boxes every cell of a Row, but hands a bean its numbers as primitives.
+ * The client generates a subclass of {@link In} or {@link Out} for each shape, with a method {@code
+ * c0}, {@code c1}, ... for each column. Nested and very wide rows stay Rows.
+ */
+public final class FlatRows {
+  /** The package of the generated classes. */
+  public static final String PACKAGE = "dev.kindling.internal.rows.";
+
+  private FlatRows() {}
+
+  /** A letter for each column: J, I or D for long, int or double, and L for an object. */
+  public static Optional<String> shape(Schema schema) {
+    StringBuilder shape = new StringBuilder();
+    for (Field field : schema.fields()) {
+      DataType type = field.type();
+      if (!(type instanceof Simple || type instanceof DataType.Decimal)
+          || type == Simple.NULL
+          || type == Simple.TIME) {
+        return Optional.empty();
+      }
+      shape.append(
+          type == Simple.LONG ? 'J' : type == Simple.INT ? 'I' : type == Simple.DOUBLE ? 'D' : 'L');
+    }
+    return Optional.of(shape.toString())
+        .filter(letters -> !letters.isEmpty() && letters.length() <= Long.SIZE);
+  }
+
+  /** The name of a column's method, which an input column must have too. */
+  public static String accessor(int column) {
+    return "c" + column;
+  }
+
+  public static String className(Class<?> base, String shape) {
+    return PACKAGE + base.getSimpleName() + shape;
+  }
+
+  /** A row that Spark fills. It calls no setter for a null. */
+  public abstract static class In {
+    /** A bit for each column that was set. */
+    protected long present;
+
+    /** Calls {@code add} for each column. */
+    public abstract void addTo(StructBuilder rows);
+
+    protected final void add(StructBuilder rows, int column, long value) {
+      if (isPresent(rows, column)) {
+        ((FixedBuilder) rows.child(column)).addLong(value);
+      }
+    }
+
+    protected final void add(StructBuilder rows, int column, int value) {
+      add(rows, column, (long) value);
+    }
+
+    protected final void add(StructBuilder rows, int column, double value) {
+      if (isPresent(rows, column)) {
+        ((FixedBuilder) rows.child(column)).addDouble(value);
+      }
+    }
+
+    protected final void add(StructBuilder rows, int column, @Nullable Object value) {
+      rows.child(column).add(value);
+    }
+
+    private boolean isPresent(StructBuilder rows, int column) {
+      boolean set = ((present >> column) & 1) != 0;
+      if (!set) {
+        rows.child(column).addNull();
+      }
+      return set;
+    }
+  }
+
+  /** A row that Spark reads. The boxes of its numbers do not outlive inlining. */
+  public abstract static class Out {
+    private final StructVector rows;
+    private final int row;
+
+    protected Out(StructVector rows, int row) {
+      this.rows = rows;
+      this.row = row;
+    }
+
+    /** Another row of this class. */
+    public abstract Out at(StructVector otherRows, int otherRow);
+
+    protected final @Nullable Object getJ(int column) {
+      FixedVector cells = (FixedVector) rows.child(column);
+      return cells.isNull(row) ? null : Long.valueOf(((long[]) cells.array())[row]);
+    }
+
+    protected final @Nullable Object getI(int column) {
+      FixedVector cells = (FixedVector) rows.child(column);
+      return cells.isNull(row) ? null : Integer.valueOf(((int[]) cells.array())[row]);
+    }
+
+    protected final @Nullable Object getD(int column) {
+      FixedVector cells = (FixedVector) rows.child(column);
+      return cells.isNull(row) ? null : Double.valueOf(((double[]) cells.array())[row]);
+    }
+
+    protected final @Nullable Object getL(int column) {
+      return rows.child(column).get(row);
+    }
+  }
+}
