@@ -40,6 +40,7 @@
     <arrow.version>19.0.0</arrow.version>
     <asm.version>9.11.1</asm.version>
     <build.folder>target</build.folder>
+    <javadoc.excluded>*.internal:*.internal.*</javadoc.excluded>
     <errorprone.args>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/generated-sources/.*</errorprone.args>
   </properties>
 
@@ -170,6 +171,10 @@
           <version>3.5.1</version>
         </plugin>
         <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+        </plugin>
+        <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.5.0</version>
         </plugin>
@@ -298,13 +303,12 @@
           </plugin>
           <plugin>
             <artifactId>maven-javadoc-plugin</artifactId>
-            <version>3.12.0</version>
             <configuration>
               <doclint>all,-missing</doclint>
               <quiet>true</quiet>
               <legacyMode>true</legacyMode>
               <detectOfflineLinks>false</detectOfflineLinks>
-              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <excludePackageNames>${javadoc.excluded}</excludePackageNames>
             </configuration>
             <executions>
               <execution>

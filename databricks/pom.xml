@@ -13,6 +13,8 @@
 
   <properties>
     <module.name>dev.kindling.databricks</module.name>
+    <!-- This module has only internal packages. -->
+    <javadoc.excluded/>
   </properties>
 
   <dependencies>

@@ -13,6 +13,8 @@
 
   <properties>
     <module.name>dev.kindling.proto</module.name>
+    <!-- All of this module is generated and internal. -->
+    <maven.javadoc.skip>true</maven.javadoc.skip>
   </properties>
 
   <dependencies>

@@ -1,5 +1,6 @@
 package dev.kindling.local;
 
+import dev.kindling.ConnectionException;
 import dev.kindling.Spark;
 import dev.kindling.local.internal.Server;
 import dev.kindling.local.internal.ServerSettings;

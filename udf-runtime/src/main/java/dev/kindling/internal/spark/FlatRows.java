@@ -4,6 +4,7 @@ import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.vector.BytesBuilder;
 import dev.kindling.internal.vector.FixedBuilder;
 import dev.kindling.internal.vector.FixedVector;
 import dev.kindling.internal.vector.StructBuilder;
@@ -73,7 +74,11 @@ public final class FlatRows {
     }
 
     protected final void add(StructBuilder rows, int column, @Nullable Object value) {
-      rows.child(column).add(value);
+      if (value instanceof byte[] bytes) {
+        ((BytesBuilder) rows.child(column)).addOwned(bytes);
+      } else {
+        rows.child(column).add(value);
+      }
     }
 
     private boolean isPresent(StructBuilder rows, int column) {

@@ -25,7 +25,7 @@ final class PartitionAdapter
   @SuppressWarnings("deprecation") // The one converter that Scala 2.12 and 2.13 both have.
   public scala.collection.Iterator<Object> apply(scala.collection.Iterator<Object> rows) {
     Iterator<StructVector> output =
-        Tasks.run(job, new RowReader(rows, job.input()), Hosts.of(TaskContext.get()));
+        Tasks.run(job, new RowReader(rows, job), Hosts.of(TaskContext.get()));
     return scala.collection.JavaConverters.asScalaIterator(new RowWriter(output, job.output()));
   }
 

@@ -1,6 +1,7 @@
 package dev.kindling.internal.spark;
 
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.task.Job;
 import dev.kindling.internal.task.Packer;
 import dev.kindling.internal.util.Lookahead;
 import dev.kindling.internal.vector.FixedBuilder;
@@ -22,14 +23,15 @@ final class RowReader extends Lookahead<StructVector> {
   private final int batchRows;
   private final boolean fixedWidth;
 
-  RowReader(scala.collection.Iterator<Object> rows, Schema schema) {
+  RowReader(scala.collection.Iterator<Object> rows, Job job) {
     this.rows = rows;
-    this.schema = schema;
-    // Blocks are batches already.
+    this.schema = job.input();
+    int wanted = job instanceof Job.Pack ? Packer.ROUND_ROWS : BATCH_ROWS;
+    // A block is a batch already.
     this.batchRows =
         schema.equals(Packer.BLOCKS)
-            ? 32
-            : Math.max(1, Math.min(BATCH_ROWS, BATCH_BYTES / 16 / Math.max(1, schema.size())));
+            ? 1
+            : Math.max(1, Math.min(wanted, BATCH_BYTES / 16 / Math.max(1, schema.size())));
     this.fixedWidth = schema.fields().stream().allMatch(field -> Layout.of(field.type()) != null);
   }
 

@@ -26,7 +26,7 @@ public final class Packer extends Lookahead<StructVector> {
   static final int BUCKET_BITS = 9;
 
   /** A column of this many fits the processor's cache, and is no huge object to the collector. */
-  private static final int ROUND_ROWS = 56 << 10;
+  public static final int ROUND_ROWS = 56 << 10;
 
   private static final long ROUND_BYTES = 12 << 20;
 

@@ -65,11 +65,7 @@ final class Unpacker extends Lookahead<StructVector> {
         }
         piles.push(
             new Pile(
-                Lookahead.of(
-                    () ->
-                        nextBucket() == bucket
-                            ? ((BytesVector) shuffled.child(1)).bytesAt(position++)
-                            : null),
+                Lookahead.of(() -> nextBucket() == bucket ? nextBlock() : null),
                 Packer.BUCKET_BITS,
                 false));
       }
@@ -98,6 +94,12 @@ final class Unpacker extends Lookahead<StructVector> {
       position = 0;
     }
     return (int) ((FixedVector) shuffled.child(0)).longAt(position);
+  }
+
+  private byte[] nextBlock() {
+    BytesVector blocks = (BytesVector) shuffled.child(1);
+    position++;
+    return blocks.size() == 1 ? blocks.data() : blocks.bytesAt(position - 1);
   }
 
   private StructVector read(Pile pile) {

@@ -22,6 +22,17 @@ public final class BytesBuilder extends VectorBuilder {
     size++;
   }
 
+  /** Adds bytes that nobody will change, with no copy if they are the first. */
+  public void addOwned(byte[] value) {
+    if (size > 0) {
+      addBytes(value);
+      return;
+    }
+    data = value;
+    offsets.add(value.length);
+    size++;
+  }
+
   @Override
   void addValue(Object value) {
     if (type == Simple.STRING && value instanceof CharSequence text) {

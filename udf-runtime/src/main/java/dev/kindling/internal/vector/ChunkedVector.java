@@ -1,11 +1,13 @@
 package dev.kindling.internal.vector;
 
 import dev.kindling.frame.DataType;
+import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Schema;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 
 /**
  * A column of a large result or partition, left in the batches in which it came. Joining them would
@@ -22,6 +24,11 @@ public final class ChunkedVector extends Vector {
   /** The part that holds each 1,024th row, from which a search starts. */
   private final int[] index;
 
+  /** The arrays of a column of doubles with no null, if all but the last have 2^shift values. */
+  private final double[][] doubles;
+
+  private final int shift;
+
   private ChunkedVector(DataType type, Vector[] parts, int[] starts) {
     super(type, starts[parts.length], nulls(parts, starts));
     this.parts = parts;
@@ -30,6 +37,16 @@ public final class ChunkedVector extends Vector {
     for (int i = 1; i < index.length; i++) {
       index[i] = search(index[i - 1], Math.min(size() - 1, i << STRIDE_BITS));
     }
+    this.shift = Integer.numberOfTrailingZeros(parts[0].size());
+    boolean even =
+        IntStream.range(0, parts.length)
+            .allMatch(i -> starts[i] == (long) i << shift && parts[i].size() <= 1 << shift);
+    this.doubles =
+        even && type == Simple.DOUBLE && nulls() == null
+            ? Arrays.stream(parts)
+                .map(part -> (double[]) ((FixedVector) part).array())
+                .toArray(double[][]::new)
+            : new double[0][];
   }
 
   /**
@@ -76,6 +93,14 @@ public final class ChunkedVector extends Vector {
       part++;
     }
     return part;
+  }
+
+  boolean hasPlainDoubles() {
+    return doubles.length > 0;
+  }
+
+  double doubleAt(int row) {
+    return doubles[row >> shift][row & ((1 << shift) - 1)];
   }
 
   /** The position of the part that holds a row. */

@@ -14,9 +14,15 @@ public final class Primitives {
         && !fixed.isNull(row)) {
       return values[row];
     }
+    return vector instanceof ChunkedVector chunks && chunks.hasPlainDoubles()
+        ? chunks.doubleAt(row)
+        : convertToDouble(name, vector, row);
+  }
+
+  private static double convertToDouble(String name, Vector vector, int row) {
     if (vector instanceof ChunkedVector chunks && !chunks.isNull(row)) {
       int part = chunks.partOf(row);
-      return getDouble(name, chunks.part(part), row - chunks.start(part));
+      return convertToDouble(name, chunks.part(part), row - chunks.start(part));
     }
     return present(name, vector, row, vector.type().isNumeric(), "a double").doubleAt(row);
   }
