@@ -34,6 +34,10 @@ final class ExitCodes {
   private ExitCodes() {}
 
   static int misuse(ParameterException error) {
+    if (String.valueOf(error.getMessage()).startsWith("Missing required subcommand")) {
+      error.getCommandLine().usage(System.err);
+      return USAGE;
+    }
     print(error.getMessage());
     CommandLine.UnmatchedArgumentException.printSuggestions(error, System.err);
     System.err.println(

@@ -27,6 +27,7 @@ class ExamplesIT extends SparkTest {
 
   @Test
   void mtcarsPrintsAllThirteenSteps() throws Exception {
+    Servers.singleJvm();
     assertMtcarsOutput(run("Mtcars.java"));
   }
 
@@ -55,6 +56,7 @@ class ExamplesIT extends SparkTest {
 
   @Test
   void lendingGivesRsFiguresOnTheRealFile() throws Exception {
+    Servers.singleJvm();
     assertThat(run("Lending.java", Checkout.realData("lending_club.csv")))
         .contains(
             "\n2193 95100.0 122900.1 28190366.0 127381.0\n",

@@ -15,7 +15,6 @@ import dev.kindling.Table;
 import dev.kindling.frame.Column;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Row;
-import dev.kindling.internal.util.Json;
 import dev.kindling.internal.util.ValueText;
 import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.SparkTest;
@@ -102,28 +101,10 @@ class TypesIT extends SparkTest {
           EXTREMES.columnNames().stream()
               .map(name -> lit(row.get(name)).as(name))
               .toArray(Expr[]::new);
-      assertThat(
-              Json.write(
-                  numbers(1)
-                      .mutate(literals)
-                      .drop("id")
-                      .collect()
-                      .rows()
-                      .get(0)
-                      .values()
-                      .subList(0, 7)))
-          .isEqualTo(Json.write(row.values().subList(0, 7)));
-      assertThat(
-              ValueText.exact(
-                  numbers(1)
-                      .mutate(literals)
-                      .drop("id")
-                      .collect()
-                      .rows()
-                      .get(0)
-                      .values()
-                      .subList(8, 20)))
-          .isEqualTo(ValueText.exact(row.values().subList(8, 20)));
+
+      Frame found = numbers(1).mutate(literals).drop("id").collect();
+      assertThat(ValueText.exact(found.rows().get(0).values()))
+          .isEqualTo(ValueText.exact(found.columnNames().stream().map(row::get).toList()));
     }
     assertThat(value(numbers(1).select(lit(new BigDecimal("-0.005")))))
         .isEqualTo(new BigDecimal("-0.005"));

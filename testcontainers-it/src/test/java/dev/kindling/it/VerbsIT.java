@@ -189,6 +189,15 @@ class VerbsIT extends SparkTest {
   }
 
   @Test
+  void aCachedTableKeepsItsOrderAndGroups() {
+    Table kept = people().arrange(desc("name")).groupBy("team").cache();
+    assertThat(rows(kept.select("name").arrange("team").mutate("i", rowNumber())))
+        .containsExactly("x Cy 1", "x Ann 2", "y Bob 1");
+    assertThat(spark.catalog().tables()).noneMatch(name -> name.contains("cache"));
+    kept.uncache();
+  }
+
+  @Test
   void samplesOfRowsHaveTheirSize() {
     Table numbers = spark.range(100).mutate("k", col("id").mod(2));
     assertThat(rows(numbers.sampleRows(5, 1)))

@@ -9,6 +9,7 @@ import dev.kindling.internal.transport.Transport;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.lang.reflect.InaccessibleObjectException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -27,7 +28,15 @@ public record Shipment(Code code, List<Transport.Artifact> artifacts) {
       return pack(Objects.requireNonNull(function, "function"), extras);
     } catch (Unshippable e) {
       throw new FunctionException(verb + ": " + e.getMessage(), null, e.getCause(), null);
-    } catch (IOException | UncheckedIOException e) {
+    } catch (InaccessibleObjectException e) {
+      throw new FunctionException(
+          verb
+              + ": the function's values lie in a module that is closed to Kindling.\n  Declare its package with `opens` in module-info.java: "
+              + e.getMessage(),
+          null,
+          e,
+          null);
+    } catch (IOException | UncheckedIOException | LinkageError e) {
       throw new FunctionException(verb + ": the function could not be packed: " + e, null, e, null);
     }
   }

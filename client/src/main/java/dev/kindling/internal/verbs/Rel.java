@@ -19,6 +19,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -43,6 +44,9 @@ public final class Rel {
     }
   }
 
+  private static final AtomicLong IDS = new AtomicLong();
+
+  private final long id = IDS.incrementAndGet();
   private final Session session;
   private final Plan plan;
   private final @Nullable List<String> names;
@@ -187,7 +191,7 @@ public final class Rel {
 
   /** A name that no column of this plan has. */
   String hiddenName(int number) {
-    return "__kindling_" + plan.depth() + "_" + number;
+    return "__kindling_" + id + "_" + number;
   }
 
   /** The name, if a column has it. */

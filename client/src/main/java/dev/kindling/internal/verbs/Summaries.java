@@ -87,7 +87,7 @@ public final class Summaries {
         List.of());
   }
 
-  /** Puts earlier results in place of their names, and refuses a column that nothing summarises. */
+  /** Puts earlier results in place of their names, and refuses to summarise one again. */
   private static Node withEarlier(
       Node node, Map<String, Node> earlier, Rel rel, boolean inAggregate) {
     if (node.term() instanceof Term.Column column) {

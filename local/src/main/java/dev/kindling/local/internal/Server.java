@@ -107,10 +107,7 @@ public final class Server implements AutoCloseable {
         new ProcessBuilder(settings.javaHome.resolve("bin/java").toString(), "@" + arguments)
             .redirectErrorStream(true)
             .redirectOutput(folder.resolve("server.log").toFile());
-    if (settings.version.startsWith("4.0.")) {
-      // These versions make a folder named artifacts wherever they run.
-      command.directory(folder.toFile());
-    }
+
     Map<String, String> environment = command.environment();
     environment.keySet().removeIf(name -> name.matches("(SPARK|DATABRICKS)_.*|HADOOP_CONF_DIR"));
     environment.putAll(

@@ -34,6 +34,7 @@ public final class LoadedCode {
   // Guarded by CACHE.
   private int users;
   private long weight;
+  private volatile String staticsWanted = "";
 
   private @Nullable ShippedLoader loader;
   private @Nullable Path ownJar;
@@ -51,10 +52,13 @@ public final class LoadedCode {
   public static Lease lease(Code code, Path folder)
       throws IOException, ReflectiveOperationException {
     LoadedCode loaded;
-    boolean alone;
+
     synchronized (CACHE) {
       loaded = CACHE.computeIfAbsent(code.loaderKey(), key -> new LoadedCode());
-      alone = loaded.users++ == 0;
+      // An earlier function may have changed the statics, and this one was promised the client's.
+      if (loaded.users++ == 0 && code.mutableStatics()) {
+        loaded.staticsWanted = code.id();
+      }
       loaded.weight = code.statics().size() + code.closure().size();
       evict();
     }
@@ -62,7 +66,7 @@ public final class LoadedCode {
     ClassLoader session = thread.getContextClassLoader();
     boolean leased = false;
     try {
-      ShippedLoader loader = loaded.prepare(code, alone, session, folder);
+      ShippedLoader loader = loaded.prepare(code, session, folder);
       Object function =
           code.closure().size() < SHARED_CLOSURE_BYTES
               ? read(code, session, loader)
@@ -77,20 +81,18 @@ public final class LoadedCode {
     }
   }
 
-  private synchronized ShippedLoader prepare(
-      Code code, boolean alone, ClassLoader session, Path folder)
+  private synchronized ShippedLoader prepare(Code code, ClassLoader session, Path folder)
       throws IOException, ReflectiveOperationException {
     if (loader == null) {
       loader = download(code.jars(), session, folder);
     }
     Thread.currentThread().setContextClassLoader(loader);
-    // An earlier function may have changed the statics, and this one was promised the client's.
-    if (staticsOf == null || (alone && code.mutableStatics() && !staticsOf.equals(code.id()))) {
+    if (!staticsWanted.equals(staticsOf)) {
       staticsOf = null;
       shared = null;
       EntryStream.replay(code.statics().open(session), loader);
       registerDrivers(loader);
-      staticsOf = code.id();
+      staticsOf = staticsWanted;
     }
     return loader;
   }

@@ -52,7 +52,7 @@ public final class ValueText {
       return floating((Number) value, rounded);
     }
     if (value instanceof BigDecimal decimal) {
-      return decimal.toPlainString();
+      return Math.abs((long) decimal.scale()) > 1000 ? decimal.toString() : decimal.toPlainString();
     }
     if (value instanceof byte[] bytes) {
       return "0x" + HexFormat.of().formatHex(bytes);

@@ -33,11 +33,12 @@ class UnpackerTest {
     Frame blocks =
         Frame.concat(
             IntStream.range(0, 40)
-                .mapToObj(
+                .boxed()
+                .flatMap(
                     part ->
-                        Frames.wrap(
-                            new Packer(once(input.slice(part * 1000, part * 1000 + 1000)), source)
-                                .next()))
+                        new Packer(once(input.slice(part * 1000, part * 1000 + 1000)), source)
+                            .stream())
+                .map(Frames::wrap)
                 .toList());
     List<Runnable> atEnd = new ArrayList<>();
 
