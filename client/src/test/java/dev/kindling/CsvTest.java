@@ -41,6 +41,7 @@ class CsvTest {
         "name,price,n\nCaf\u00e9,1.5,3\n\"a, b\",NA,1200",
         "\uFEFFname,price,n\r\nCaf\u00e9,1.5,3\r\n\"a, b\",,1200\r\n",
         "name;price;n\nCaf\u00e9;1,5;3\na, b;;1.200\n",
+        "name, price, n\nCaf\u00e9, 1.5, 3\n\"a, b\", , 1200\n",
         "sep=|\nname|price|n\nCaf\u00e9|1.5|3\na, b||1200\n",
         "name\tprice\tn\rCaf\u00e9\t1.5\t3\ra, b\t\t1200\r",
         "\n name , price ,n\n\nCaf\u00e9, 1.5 ,3\n,,\n\"a, b\", ,\"1,200\"\n\n",
@@ -108,6 +109,7 @@ class CsvTest {
   void quotesTellTextFromNull() throws IOException {
     assertThat(read("code,n\n\"NA\",1\nNA,2\n\"\",3\n,4\nx,5\n").column("code").values())
         .containsExactly("NA", null, "", null, "x");
+    assertThat(read("n, a\n1, b\n").column("a").values()).containsExactly("b");
     assertThat(read("x\n1\n\n2\n\n").column("x").values()).containsExactly(1L, null, 2L);
     assertThat(Csv.options().nulls("-").load(file("code,n\nNA,-\n", UTF_8)).rows().get(0).values())
         .containsExactly("NA", null);
@@ -124,6 +126,7 @@ class CsvTest {
       a,b/1,2/1,2,3/4,5 -> line 3 has 3 cells, but the header on line 1 has 2
       a,b/1,2/3,4/Total -> line 4 has 1 cells
       name/Smith, J/Doe, K -> may be a title or the header
+      Who,,,What/a,b,c,d/1,2,3,4 -> looks like a second header
       a,a/1,2 -> has the name `a` twice
       1.5,2/3,4 -> holds only numbers
       a,b/"open,2/3,4 -> quote

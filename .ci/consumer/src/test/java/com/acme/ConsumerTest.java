@@ -46,7 +46,7 @@ class ConsumerTest {
   }
 
   @Test
-  void bothClientsWorkInOneJvm() {
+  void bothClientsWorkInOneJvm() throws java.io.IOException {
     try (LocalSpark server = LocalSpark.start();
         Spark kindling = server.connect();
         SparkSession official =

@@ -50,11 +50,10 @@ class DataIT extends SparkTest {
 
   /** Uploads rows of a kilobyte each, and checks their number, order and content. */
   static void assertUploadsWhole(Spark spark, int rows) {
-    String pad = "x".repeat(1000);
+    Frame thousand = Frame.of(Column.of("pad", Collections.nCopies(1000, "x".repeat(1000))));
     Frame frame =
-        Frame.of(
-            Column.ofLongs("i", LongStream.range(0, rows).toArray()),
-            Column.of("pad", "string", Collections.nCopies(rows, pad)));
+        Frame.concat(Collections.nCopies(rows / 1000, thousand))
+            .with(Column.ofLongs("i", LongStream.range(0, rows).toArray()));
     Frame back = spark.copyTo(frame).select(col("i"), length(col("pad")).as("size")).collect();
     assertThat(Arrays.equals(back.longs("i"), frame.longs("i"))).as("all rows, in order").isTrue();
     assertThat(Arrays.stream(back.longs("size")).sum()).isEqualTo(1000L * rows);

@@ -187,8 +187,9 @@ class ResilienceIT extends SparkTest {
             }
             return message;
           };
-      assertThat(value(connected.range(1).apply("x int", f -> Frame.row("x", 1)))).isEqualTo(1);
+      Table one = connected.range(1).apply("x int", f -> Frame.row("x", 1));
       assertThat(gateway.calls.count("AddArtifacts")).isEqualTo(2);
+      assertThat(value(one)).isEqualTo(1);
       toDamage.set(100);
       assertThatThrownBy(() -> connected.range(1).apply("x int", f -> Frame.row("y", 2)))
           .hasMessageContaining("failed its checksum 3 times");

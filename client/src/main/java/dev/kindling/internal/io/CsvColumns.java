@@ -7,12 +7,16 @@ import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.io.CsvLines.Line;
+import dev.kindling.internal.util.Json;
 import dev.kindling.internal.util.Names;
+import dev.kindling.internal.util.ValueText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * Gives each column of a CSV file its declared type, or the one that changes none of its values.
@@ -26,6 +30,11 @@ public final class CsvColumns {
           Simple.DATE,
           Simple.TIMESTAMP,
           Simple.TIMESTAMP_NTZ);
+
+  /** Dates in local spellings, and amounts with a currency, a unit or brackets. */
+  private static final Pattern LOOKS_NUMERIC =
+      Pattern.compile(
+          "\\d{1,4}[-/. ]\\w{1,9}[-/. ]\\d{1,4}|\\p{L}{3,9} \\d{1,2},? \\d{4}|[-(\\p{Sc} ]{0,3}\\p{Nd}[\\p{Nd}.,]{0,30}[-)%\\p{Sc} ]{0,2}\\p{L}{0,3}");
 
   private final CsvGrid grid;
   private final CsvSettings settings;
@@ -73,7 +82,36 @@ public final class CsvColumns {
         return Column.of(name, type, parsed);
       }
     }
+    explainText(name, values, mark);
     return Column.of(name, Simple.STRING, cells(position, true));
+  }
+
+  /** Says why a column that looks like numbers or dates stays text. */
+  private void explainText(String name, List<@Nullable String> values, char mark) {
+    long present = values.stream().filter(Objects::nonNull).count();
+    long numbers =
+        values.stream()
+            .filter(
+                text ->
+                    text != null
+                        && (CsvValues.number(text, mark) != null
+                            || LOOKS_NUMERIC.matcher(text).matches()))
+            .count();
+    int odd =
+        Iterables.indexOf(
+            values,
+            text ->
+                text != null
+                    && GUESSES.stream()
+                        .allMatch(type -> CsvValues.guess(text, type, mark) == null));
+    if (2 * numbers > present && odd >= 0) {
+      LoggerFactory.getLogger("dev.kindling")
+          .info(
+              "Column `{}` stays text, because of {} on line {}. To convert it, declare its type, name that value as a null, or use tryCast or toDate.",
+              name,
+              Json.quote(ValueText.brief(values.get(odd))),
+              grid.rows.get(odd).number());
+    }
   }
 
   private static @Nullable List<@Nullable Object> guess(
@@ -107,6 +145,9 @@ public final class CsvColumns {
     List<@Nullable String> cells = new ArrayList<>();
     for (Line row : grid.rows) {
       String cell = position < row.cells().size() ? row.cells().get(position) : "";
+      if (grid.padded && position > 0 && !row.quoted().get(position) && cell.startsWith(" ")) {
+        cell = cell.substring(1);
+      }
       String bare = CharMatcher.whitespace().trimFrom(cell);
       boolean shielded = asText && quotesMeanText && row.quoted().get(position);
       boolean missing =

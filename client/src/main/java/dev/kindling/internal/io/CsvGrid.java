@@ -20,9 +20,24 @@ public final class CsvGrid {
   final List<String> names = new ArrayList<>();
   final List<Line> rows;
 
+  /** Whether a space follows every delimiter, as the header shows. */
+  final boolean padded;
+
   private CsvGrid(char delimiter, Line header, List<Line> rows) {
     this.delimiter = delimiter;
     this.rows = rows;
+    this.padded = header.cells().stream().skip(1).allMatch(cell -> cell.startsWith(" "));
+    if (header.filledWidth() - header.filledCount() > 1
+        && !rows.isEmpty()
+        && rows.get(0).filledCount() >= header.filledWidth()
+        && rows.get(0).isAllText()) {
+      throw new IllegalArgumentException(
+          "line "
+              + header.number()
+              + " names only some columns, and line "
+              + rows.get(0).number()
+              + " looks like a second header. Name every column, or skip the lines above the real header (skipLines, --skip-lines).");
+    }
     int width =
         Math.max(header.filledWidth(), rows.stream().mapToInt(Line::filledWidth).max().orElse(0));
     for (Line row : rows) {
@@ -161,9 +176,7 @@ public final class CsvGrid {
       return 0;
     }
     boolean setApart = names.number() > filled.get(header - 1).number() + 1;
-    boolean named =
-        names.filledCount() == names.filledWidth()
-            && names.cells().stream().noneMatch(cell -> CsvValues.number(cell, '.') != null);
+    boolean named = names.filledCount() == names.filledWidth() && names.isAllText();
     if (!named || (names.filledWidth() < 3 && !setApart)) {
       throw new IllegalArgumentException(
           "line "

@@ -31,6 +31,10 @@ final class CsvLines extends AbstractBaseCsvCallbackHandler<CsvLines.Line> {
       return width;
     }
 
+    boolean isAllText() {
+      return cells.stream().allMatch(cell -> CsvValues.number(cell, '.') == null);
+    }
+
     long filledCount() {
       return cells.stream().filter(cell -> !cell.isBlank()).count();
     }
