@@ -30,11 +30,16 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, as the verbs see it: plans go in, frames come out. Thread-safe. */
 public final class Session implements AutoCloseable {
+  private static final Pattern QUERY =
+      Pattern.compile(
+          "(?is)[\\s(]*(select|values|with(?!.*\\b(insert|merge|update|delete)\\b))\\b");
+
   private final Transport transport;
   private final Endpoint endpoint;
   private final PlanWriter writer;
@@ -91,7 +96,7 @@ public final class Session implements AutoCloseable {
     return stream(
         plan,
         error -> {
-          if (error.errorClass().filter("UNSUPPORTED_DATATYPE"::equals).isPresent()) {
+          if (isBeyondArrow(error)) {
             // Spark 3.5 gives up before it sends the schema, and does not name the column.
             ArrowReader.unsupported(describe(plan).schema())
                 .ifPresent(
@@ -138,8 +143,22 @@ public final class Session implements AutoCloseable {
   }
 
   public Plan sql(Action.Sql statement) {
-    return run(statement)
-        .orElseThrow(() -> new QueryException("sql: the server gave no result for the statement."));
+    try {
+      return run(statement)
+          .orElseThrow(
+              () -> new QueryException("sql: the server gave no result for the statement."));
+    } catch (QueryException e) {
+      // Spark 3.5 puts even a query's schema into Arrow here. A query can be sent as it is.
+      if (isBeyondArrow(e) && QUERY.matcher(statement.text()).lookingAt()) {
+        return new Plan(PlanWriter.query(statement));
+      }
+      throw e;
+    }
+  }
+
+  private boolean isBeyondArrow(QueryException error) {
+    return version().startsWith("3.")
+        && error.errorClass().filter("UNSUPPORTED_DATATYPE"::equals).isPresent();
   }
 
   public Plan copy(Frame frame) {

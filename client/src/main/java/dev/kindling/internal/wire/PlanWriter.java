@@ -1,5 +1,7 @@
 package dev.kindling.internal.wire;
 
+import com.google.common.collect.Lists;
+import com.google.common.collect.Maps;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
@@ -211,9 +213,10 @@ public final class PlanWriter {
   public dev.kindling.internal.proto.Plan action(Action action) {
     Command.Builder out = Command.newBuilder();
     if (action instanceof Action.Sql sql) {
-      var command = out.getSqlCommandBuilder().setSql(sql.text());
-      sql.named().forEach((name, value) -> command.putArgs(name, literal(value)));
-      sql.positional().forEach(value -> command.addPosArgs(literal(value)));
+      out.getSqlCommandBuilder()
+          .setSql(sql.text())
+          .putAllArgs(Maps.transformValues(sql.named(), PlanWriter::literal))
+          .addAllPosArgs(Lists.transform(sql.positional(), PlanWriter::literal));
     } else if (action instanceof Action.CreateView view) {
       out.getCreateDataframeViewBuilder()
           .setInput(relation(view.plan()))
@@ -225,6 +228,17 @@ public final class PlanWriter {
       write((Action.Write) action, out.getWriteOperationBuilder());
     }
     return dev.kindling.internal.proto.Plan.newBuilder().setCommand(out).build();
+  }
+
+  /** A statement as a step of a plan, which runs it each time that the plan runs. */
+  @SuppressWarnings("deprecation")
+  public static Op query(Action.Sql sql) {
+    Relation.Builder out = Relation.newBuilder();
+    out.getSqlBuilder()
+        .setQuery(sql.text())
+        .putAllArgs(Maps.transformValues(sql.named(), PlanWriter::literal))
+        .addAllPosArgs(Lists.transform(sql.positional(), PlanWriter::literal));
+    return new Op.Remote(out.build().toByteArray());
   }
 
   private static Expression.Literal literal(Node value) {
