@@ -50,7 +50,9 @@ final class Commands {
   static List<String> official(Work work) {
     return java(
         officialJars(),
-        List.of("--add-opens=java.base/java.nio=ALL-UNNAMED"),
+        List.of(
+            "--add-opens=java.base/java.nio=ALL-UNNAMED",
+            "--add-opens=java.base/sun.util.calendar=ALL-UNNAMED"),
         "OfficialContender",
         work.kind().name(),
         work.query());
