@@ -16,8 +16,11 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "run",
-    description =
-        "Compiles and runs a single-file Java program, in which Spark.connect() finds the chosen server. Lines such as //DEPS group:artifact:version add libraries.",
+    description = {
+      "Compiles and runs a single-file Java program.",
+      "Spark.connect() in it finds the chosen server.",
+      "A line //DEPS group:artifact:version adds a library."
+    },
     footer = {"", "Example:", "  kindling run examples/Mtcars.java"})
 final class RunCommand implements Callable<Integer> {
   @Parameters(index = "0", paramLabel = "FILE.java", description = "The program.")

@@ -7,6 +7,7 @@ import dev.kindling.QueryException;
 import dev.kindling.Spark;
 import dev.kindling.Table;
 import dev.kindling.frame.DataType;
+import dev.kindling.frame.Frame;
 import dev.kindling.internal.io.CsvValues;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -113,17 +114,20 @@ final class SqlCommand implements Callable<Integer> {
       String place = "statement " + (i + 1) + " (line " + statements.get(i).line() + ")";
       try {
         Table result = spark.sql(statements.get(i).text(), values);
-        if (i < statements.size() - 1 && !output.format().isForPeople()) {
-          if (result.schema().size() > 0) {
+
+        try (Batches batches = result.batches()) {
+          if (batches.schema().size() == 0) {
+            continue;
+          }
+          if (i < statements.size() - 1 && !output.format().isForPeople()) {
+            // It runs all the same: it may be a check that is meant to fail.
+            long rows = batches.stream().mapToLong(Frame::rowCount).sum();
             LoggerFactory.getLogger("dev.kindling")
                 .warn(
-                    "The result of {} is left out: this format holds only the last statement's.",
-                    place);
-          }
-          continue;
-        }
-        try (Batches batches = result.batches()) {
-          if (batches.schema().size() > 0) {
+                    "The result of {} is left out (rows: {}): this format holds only the last statement's.",
+                    place,
+                    rows);
+          } else {
             out.write(printed ? new byte[] {'\n'} : new byte[0]);
             output.format().print(batches.schema(), batches, out);
             printed = true;

@@ -67,6 +67,21 @@ class CommandLineIT extends SparkTest {
   }
 
   @Test
+  void aStatementWhoseRowsAreLeftOutStillRuns() throws Exception {
+    Shell.Exit exit =
+        Shell.kindling(
+                "sql",
+                "select 1;\nselect assert_true(id < 1) from range(2); select 3",
+                "--format",
+                "csv")
+            .run();
+    assertThat(List.of(exit.code(), exit.out())).containsExactly(4, "");
+    assertThat(notices(exit))
+        .startsWith("WARN The result of statement 1 (line 1) is left out (rows: 1)")
+        .contains("\nerror: statement 2 (line 2): ");
+  }
+
+  @Test
   void anOutputFileIsWholeOrUntouched() throws Exception {
     Path file = folder.resolve("out.arrow");
     Shell.kindling("sql", "-f", Files.writeString(folder.resolve("q.sql"), TWO_ROWS), "-o", file)

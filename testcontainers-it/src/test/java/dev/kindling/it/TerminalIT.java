@@ -107,4 +107,13 @@ class TerminalIT extends SparkTest {
     type("echo code=$?");
     awaitScreen("code=130");
   }
+
+  @Test
+  void anErrorIsRedUnlessNoColorIsSet() throws Exception {
+    type("env -u NO_COLOR kindling sql --first; NO_COLOR=1 kindling sql --second");
+    awaitScreen("Unknown option: '--second'");
+    assertThat(tmux("capture-pane", "-p", "-e").ok())
+        .containsPattern("\033\\[31merror:.* Unknown option: '--first'")
+        .contains("\nerror: Unknown option: '--second'");
+  }
 }
