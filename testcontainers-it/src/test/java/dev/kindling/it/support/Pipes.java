@@ -46,6 +46,10 @@ public abstract class Pipes implements AutoCloseable {
   private Socket track(Socket socket) throws IOException {
     socket.setTcpNoDelay(true);
     sockets.add(socket);
+    if (server.isClosed()) {
+      // An accept that was under way can still bring a connection after close().
+      drop(socket);
+    }
     return socket;
   }
 
