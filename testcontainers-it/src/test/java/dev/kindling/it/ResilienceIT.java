@@ -5,10 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import com.google.common.util.concurrent.Uninterruptibles;
 import com.google.protobuf.Any;
 import com.google.rpc.RetryInfo;
 import dev.kindling.ConnectionException;
 import dev.kindling.FunctionException;
+import dev.kindling.QueryException;
 import dev.kindling.Spark;
 import dev.kindling.Table;
 import dev.kindling.frame.Frame;
@@ -28,6 +30,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
@@ -80,8 +83,18 @@ class ResilienceIT extends SparkTest {
         Spark before = Spark.connect(address.url());
         LocalSpark fresh = Servers.builder().start()) {
       Table counted = before.range(1).apply("n int", count);
+      // A late release meets the next call at the new server, which crashes Spark 3.5's handler.
+      CountDownLatch restarted = new CountDownLatch(1);
+      address.gate =
+          (method, headers) -> {
+            if (method.equals("ReleaseExecute")) {
+              Uninterruptibles.awaitUninterruptibly(restarted);
+            }
+          };
       assertThat(value(counted)).isEqualTo(1);
       address.forwardTo(fresh);
+      restarted.countDown();
+
       for (Runnable call :
           List.<Runnable>of(
               counted::collect, () -> before.sql("select 1"), () -> before.conf().get("a"))) {
@@ -93,6 +106,19 @@ class ResilienceIT extends SparkTest {
       try (Spark after = Spark.connect(address.url())) {
         assertThat(value(after.range(1).apply("n int", count))).isEqualTo(1);
       }
+    }
+  }
+
+  @Test
+  void aFailureWithNoReasonIsTriedAFewTimesAndThenPointsToTheLog() throws IOException {
+    try (Gateway gateway = new Gateway(Servers.local());
+        Spark through = Spark.connect(gateway.url())) {
+      refuse(gateway, "ExecutePlan", 2, Status.UNKNOWN.asRuntimeException());
+      assertThat(through.range(3).count()).isEqualTo(3);
+      refuse(gateway, "AnalyzePlan", 5, Status.UNKNOWN.asRuntimeException());
+      assertThatThrownBy(() -> through.sql("select 1").explain())
+          .isInstanceOf(QueryException.class)
+          .hasMessageContaining("The server's log has the cause");
     }
   }
 

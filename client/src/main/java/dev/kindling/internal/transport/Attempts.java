@@ -25,6 +25,7 @@ final class Attempts {
   private static final Logger LOG = LoggerFactory.getLogger("dev.kindling");
   private static final long FIRST_WAIT_MILLIS = 50;
   private static final long LONGEST_WAIT_MILLIS = 5000;
+  private static final int UNEXPLAINED_RETRIES = 3;
   private static final Duration LONGEST_ASKED_WAIT = Duration.ofMinutes(10);
 
   private final Channel channel;
@@ -131,7 +132,9 @@ final class Attempts {
             : asked.isPresent()
                 ? Comparators.max(patience.retry(), LONGEST_ASKED_WAIT)
                 : patience.retry();
-    if (!Faults.isPassing(fault) || failing.elapsed().compareTo(allowed) >= 0) {
+    boolean worthAnotherTry =
+        Faults.isPassing(fault) || (Faults.isUnexplained(fault) && failures < UNEXPLAINED_RETRIES);
+    if (!worthAnotherTry || failing.elapsed().compareTo(allowed) >= 0) {
       throw fault;
     }
     long own = Math.min(LONGEST_WAIT_MILLIS, FIRST_WAIT_MILLIS << Math.min(failures++, 10));

@@ -55,6 +55,10 @@ final class Errors {
     if (Faults.isPassing(fault)) {
       return unreachable(fault, text, endpoint);
     }
+    if (Faults.isUnexplained(fault)) {
+      return new QueryException(
+          endpoint.description + " failed without saying why. The server's log has the cause.");
+    }
     return switch (fault.getStatus().getCode()) {
       case UNAUTHENTICATED, PERMISSION_DENIED ->
           new ConnectionException(

@@ -5,6 +5,7 @@ import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
 import com.google.rpc.ErrorInfo;
 import com.google.rpc.RetryInfo;
+import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import io.grpc.protobuf.StatusProto;
 import java.io.IOException;
@@ -53,6 +54,16 @@ final class Faults {
               && (fault.getCause() instanceof IOException || CUT.matcher(text(fault)).find());
       default -> false;
     };
+  }
+
+  /**
+   * Whether the server's handler crashed, so that only gRPC answered. Spark 3.5's does when calls
+   * for a session that it does not know arrive together, as they do after a restart.
+   */
+  static boolean isUnexplained(StatusRuntimeException fault) {
+    return fault.getStatus().getCode() == Status.Code.UNKNOWN
+        && fault.getCause() == null
+        && text(fault).matches("UNKNOWN|Application error processing RPC");
   }
 
   /** Databricks reports a cluster that is starting as a failed precondition or a bad request. */
