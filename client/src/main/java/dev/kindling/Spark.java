@@ -86,7 +86,12 @@ public final class Spark implements AutoCloseable {
   }
 
   private Table run(Action.Sql statement) {
-    return new Table(Rel.of(session, session.sql(statement)));
+    Rel result = Rel.of(session, session.sql(statement));
+    if (statement.isPlainlyAQuery()) {
+      // One round trip finds its faults now, and the columns that the next verb needs.
+      result.schema();
+    }
+    return new Table(result);
   }
 
   /** A table of one long column, {@code id}, from 0 to before {@code n}. */

@@ -143,9 +143,12 @@ class ArrowIpcTest {
     var rows = Frames.unwrap(frame);
     assertThat(
             Frames.wrap(
-                Blocks.unpack(
-                    frame.schema(),
-                    List.of(Blocks.pack(rows, 0, cut), Blocks.pack(rows, cut, rows.size())))))
+                new Blocks()
+                    .unpack(
+                        frame.schema(),
+                        List.of(
+                            new Blocks().pack(rows, 0, cut),
+                            new Blocks().pack(rows, cut, rows.size())))))
         .isEqualTo(frame);
   }
 

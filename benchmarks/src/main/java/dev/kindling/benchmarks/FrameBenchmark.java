@@ -44,6 +44,8 @@ public class FrameBenchmark {
   private List<Object[]> rows = List.of();
   private byte[] arrow = {};
 
+  private final Blocks blocks = new Blocks();
+
   @Setup
   public void prepare() throws IOException {
     frame = KindlingContender.local(ROWS);
@@ -93,6 +95,6 @@ public class FrameBenchmark {
 
   @Benchmark
   public Object packAndUnpack() {
-    return Blocks.unpack(frame.schema(), List.of(Blocks.pack(Frames.unwrap(frame), 0, ROWS)));
+    return blocks.unpack(frame.schema(), List.of(blocks.pack(Frames.unwrap(frame), 0, ROWS)));
   }
 }

@@ -103,31 +103,31 @@ public final class SideBySide {
   /** Ten times the rows in as many partitions, with a 64 MiB client and a 1 GiB executor. */
   private static void scale() throws IOException {
     System.out.printf(
-        "%nTen times the rows%n%n| Work | 4M rows s | 40M rows s | Growth | Client's peak MiB |%n|---|--:|--:|--:|--:|%n");
+        "%nTen times the rows%n%n| Work | 4M rows s | 40M rows s | Growth | Client's peak MiB | Executor's live MiB |%n|---|--:|--:|--:|--:|--:|%n");
     try (LocalSpark server = server("4.2.0").master("local-cluster[1,2,1024]").start()) {
       for (String kind : List.of("STREAM", "BATCHES", "GROUPS")) {
         List<Race.Result> results = new ArrayList<>();
+        List<Double> heaps = new ArrayList<>();
         for (int rows : List.of(4_000_000, 40_000_000)) {
           // Spark holds a partition's whole result in one task, so a stream needs small partitions.
           String query =
               Work.numbers("id % " + rows / 1000, rows, kind.equals("STREAM") ? rows / 500_000 : 4);
-          results.addAll(
-              Race.run(
-                      Map.of("Kindling", Commands.kindling(kind, query, "-Xmx64m")),
-                      false,
-                      server.url())
-                  .values());
+          List<String> command = Commands.kindling(kind, query, "-Xmx64m");
+          results.addAll(Race.run(Map.of("Kindling", command), false, server.url()).values());
+          heaps.add(ExecutorHeap.peakMebibytes(command, server.url()));
         }
         Race.Result small = results.get(0);
         Race.Result large = results.get(1);
         System.out.printf(
-            "| %s | %.2f | %.2f | %.1f | %.0f, then %.0f |%n",
+            "| %s | %.2f | %.2f | %.1f | %.0f, then %.0f | %.0f, then %.0f |%n",
             Ascii.toLowerCase(kind),
             small.median(),
             large.median(),
             large.median() / small.median(),
             small.mebibytes(),
-            large.mebibytes());
+            large.mebibytes(),
+            heaps.get(0),
+            heaps.get(1));
       }
     }
   }

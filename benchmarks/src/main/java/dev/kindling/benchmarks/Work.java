@@ -3,6 +3,7 @@ package dev.kindling.benchmarks;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** One piece of work, which every contender does in its own best way. */
 record Work(String name, Kind kind, String query) {
@@ -32,6 +33,7 @@ record Work(String name, Kind kind, String query) {
           new Work("partitions", Kind.PARTITIONS, numbers("id % 100", ROWS, 4)),
           new Work("rows", Kind.ROWS, numbers("id % 100", ROWS, 4)),
           new Work("groups-100", Kind.GROUPS, numbers("id % 100", ROWS, 4)),
+          new Work("groups-random", Kind.GROUPS, random()),
           new Work("groups-100k", Kind.GROUPS, numbers("id % 100000", ROWS, 4)),
           new Work(
               "groups-skewed", Kind.GROUPS, numbers("if(id % 2 = 0, 0, id % 10000)", ROWS, 4)));
@@ -44,6 +46,14 @@ record Work(String name, Kind kind, String query) {
         + ", 1, "
         + partitions
         + ")";
+  }
+
+  /** Doubles that use all their bits, so that no shuffle can shrink them. */
+  private static String random() {
+    return Stream.of("a", "b", "c", "d")
+        .map(name -> "abs(xxhash64(id, '%1$s') / 1e18) %1$s".formatted(name))
+        .collect(
+            Collectors.joining(", ", "select id % 100 k, ", " from range(0, " + ROWS + ", 1, 4)"));
   }
 
   /** A million rows of 31 columns: text, doubles and dates, a tenth of them null. */

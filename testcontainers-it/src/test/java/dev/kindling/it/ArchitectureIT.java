@@ -1,14 +1,16 @@
 package dev.kindling.it;
 
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.google.common.collect.ObjectArrays;
+import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
+import dev.kindling.internal.loader.Packages;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -20,17 +22,6 @@ import org.junit.jupiter.api.Test;
  */
 @Tag("once")
 class ArchitectureIT {
-  private static final String[] RUNTIME =
-      Stream.of(
-              "frame",
-              "udf",
-              "internal.loader",
-              "internal.spark",
-              "internal.task",
-              "internal.util",
-              "internal.vector")
-          .map(name -> "dev.kindling." + name)
-          .toArray(String[]::new);
   private static final JavaClasses ALL =
       new ClassFileImporter()
           .withImportOption(
@@ -80,16 +71,16 @@ class ArchitectureIT {
 
   @Test
   void whatTravelsNeedsOnlyTheJdkAndSpark() {
-    noClasses()
-        .that()
-        .resideInAnyPackage(RUNTIME)
+    DescribedPredicate<JavaClass> travels =
+        DescribedPredicate.describe(
+            "travel", type -> Packages.isRuntime(type.getBaseComponentType().getName()));
+    classes()
+        .that(travels)
         .should()
-        .dependOnClassesThat()
-        .resideOutsideOfPackages(
-            ObjectArrays.concat(
-                RUNTIME,
-                new String[] {"java..", "org.apache.spark..", "scala..", "org.jspecify.."},
-                String.class))
+        .onlyDependOnClassesThat(
+            travels.or(
+                JavaClass.Predicates.resideInAnyPackage(
+                    "java..", "org.apache.spark..", "scala..", "org.jspecify..")))
         .check(ALL);
   }
 

@@ -31,6 +31,8 @@ import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What the verbs do beyond dplyr's answers: their errors, limits and meanings on every version. */
 class VerbsIT extends SparkTest {
@@ -162,12 +164,19 @@ class VerbsIT extends SparkTest {
         .hasMessage("sql: Spark has no type for a java.lang.Object");
   }
 
-  @Test
-  void aCommandRunsWhenItIsCalledAndOnlyThen() {
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "insert into %s values (?)",
+        "with one as (select ? x)\nINSERT into %s select * from one",
+        "/* select */ insert into %s select ?",
+        "from (select ? x) insert into %s select x"
+      })
+  void aCommandRunsWhenItIsCalledAndOnlyThen(String insert) {
     String name = freshName();
     spark.sql("create table " + name + " (x int) using parquet");
     try {
-      Table inserted = spark.sql("insert into " + name + " values (?)", 1);
+      Table inserted = spark.sql(insert.formatted(name), 1);
       assertThat(spark.table(name).count()).isOne();
       inserted.collect();
       inserted.schema();
@@ -176,6 +185,14 @@ class VerbsIT extends SparkTest {
     } finally {
       spark.sql("drop table " + name);
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"select nope", "-- a comment\nselect nope"})
+  void aQuerysMistakeIsFoundWhenItIsGiven(String query) {
+    assertThatThrownBy(() -> spark.sql(query))
+        .isInstanceOf(QueryException.class)
+        .hasMessageContaining("UNRESOLVED_COLUMN");
   }
 
   @Test

@@ -62,7 +62,7 @@ public sealed interface Op {
   record Combine(SetKind kind) implements Op {}
 
   /** Runs one of Kindling's jobs on each partition; {@code verb} is the call that asked for it. */
-  record Run(String verb, Job job) implements Op {}
+  record Run(String verb, Job.OfTable job) implements Op {}
 
   enum JoinKind {
     INNER,

@@ -20,7 +20,9 @@ public final class Plan {
   public Plan(Op op, Plan... inputs) {
     this.op = op;
     this.inputs = List.of(inputs);
-    this.depth = 1 + this.inputs.stream().mapToInt(Plan::depth).max().orElse(0);
+    // A job is three steps on the wire.
+    this.depth =
+        (op instanceof Op.Run ? 3 : 1) + this.inputs.stream().mapToInt(Plan::depth).max().orElse(0);
     this.steps = 1 + this.inputs.stream().mapToInt(input -> input.steps).sum();
     if (depth > MAX_DEPTH || steps > MAX_STEPS) {
       throw new QueryException(

@@ -6,7 +6,6 @@ import dev.kindling.Progress;
 import dev.kindling.QueryException;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
-import dev.kindling.internal.arrow.ArrowReader;
 import dev.kindling.internal.connect.Endpoint;
 import dev.kindling.internal.loader.Code;
 import dev.kindling.internal.plan.Action;
@@ -30,16 +29,11 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, as the verbs see it: plans go in, frames come out. Thread-safe. */
 public final class Session implements AutoCloseable {
-  private static final Pattern QUERY =
-      Pattern.compile(
-          "(?is)[\\s(]*(select|values|with(?!.*\\b(insert|merge|update|delete)\\b))\\b");
-
   private final Transport transport;
   private final Endpoint endpoint;
   private final PlanWriter writer;
@@ -95,17 +89,10 @@ public final class Session implements AutoCloseable {
   public Result stream(Plan plan) {
     return stream(
         plan,
-        error -> {
-          if (isBeyondArrow(error)) {
-            // Spark 3.5 gives up before it sends the schema, and does not name the column.
-            ArrowReader.unsupported(describe(plan).schema())
-                .ifPresent(
-                    problem -> {
-                      throw new QueryException("collect: " + problem);
-                    });
-          }
-          return FunctionErrors.explain(error, plan, this);
-        });
+        error ->
+            spark3Errors
+                .unsupportedColumn(error, plan)
+                .orElseGet(() -> FunctionErrors.explain(error, plan, this)));
   }
 
   Result stream(Plan plan, Function<QueryException, KindlingException> explain) {
@@ -142,23 +129,13 @@ public final class Session implements AutoCloseable {
         });
   }
 
+  /** The plan of a statement's result. Unless it is plainly a query, the server runs it now. */
   public Plan sql(Action.Sql statement) {
-    try {
-      return run(statement)
-          .orElseThrow(
-              () -> new QueryException("sql: the server gave no result for the statement."));
-    } catch (QueryException e) {
-      // Spark 3.5 puts even a query's schema into Arrow here. A query can be sent as it is.
-      if (isBeyondArrow(e) && QUERY.matcher(statement.text()).lookingAt()) {
-        return new Plan(PlanWriter.query(statement));
-      }
-      throw e;
-    }
-  }
-
-  private boolean isBeyondArrow(QueryException error) {
-    return version().startsWith("3.")
-        && error.errorClass().filter("UNSUPPORTED_DATATYPE"::equals).isPresent();
+    return statement.isPlainlyAQuery()
+        ? new Plan(PlanWriter.query(statement))
+        : run(statement)
+            .orElseThrow(
+                () -> new QueryException("sql: the server gave no result for the statement."));
   }
 
   public Plan copy(Frame frame) {

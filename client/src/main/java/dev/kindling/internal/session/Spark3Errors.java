@@ -6,8 +6,10 @@ import dev.kindling.QueryException;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Row;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.arrow.ArrowReader;
 import dev.kindling.internal.loader.Code;
 import dev.kindling.internal.plan.Op;
+import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.spark.ErrorCatalog;
 import dev.kindling.internal.task.Job;
 import dev.kindling.internal.task.Source;
@@ -33,9 +35,23 @@ final class Spark3Errors {
     this.session = session;
   }
 
+  /**
+   * Spark 3.5 gives up on a type that Arrow lacks before it sends the schema, and names no column.
+   */
+  Optional<KindlingException> unsupportedColumn(QueryException error, Plan plan) {
+    return isSpark3() && error.errorClass().filter("UNSUPPORTED_DATATYPE"::equals).isPresent()
+        ? ArrowReader.unsupported(session.describe(plan).schema())
+            .map(problem -> new QueryException("collect: " + problem))
+        : Optional.empty();
+  }
+
+  private boolean isSpark3() {
+    return session.version().startsWith("3.");
+  }
+
   QueryException complete(QueryException error) {
     String errorClass = error.errorClass().orElse(null);
-    if (!session.version().startsWith("3.") || errorClass == null) {
+    if (!isSpark3() || errorClass == null) {
       return error;
     }
     String message = Objects.toString(error.getMessage());
@@ -57,7 +73,7 @@ final class Spark3Errors {
     try {
       Code code = session.ship("error", ErrorCatalog.LOOK_UP);
       Source source = new Source(Schema.parse("name string"), 1, List.of(), List.of(), false);
-      Job job =
+      Job.Apply job =
           new Job.Apply(
               "kindling.errorCatalog",
               source,

@@ -1,11 +1,15 @@
 package dev.kindling.internal.ship;
 
+import com.google.common.cache.CacheBuilder;
+import com.google.common.cache.CacheLoader;
+import com.google.common.cache.LoadingCache;
 import com.google.protobuf.ByteString;
 import dev.kindling.internal.spark.FlatRows;
 import dev.kindling.internal.task.Job;
 import dev.kindling.internal.transport.Transport;
 import dev.kindling.internal.vector.StructBuilder;
 import dev.kindling.internal.vector.StructVector;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassWriter;
 import org.objectweb.asm.Opcodes;
@@ -17,6 +21,11 @@ public final class RowClasses {
   private static final Type OBJECT = Type.getType(Object.class);
   private static final Type BUILDER = Type.getType(StructBuilder.class);
   private static final Type VECTOR = Type.getType(StructVector.class);
+
+  private static final LoadingCache<String, Transport.Artifact> INPUTS =
+      byShape(shape -> new RowClasses(FlatRows.In.class, shape).input(shape));
+  private static final LoadingCache<String, Transport.Artifact> OUTPUTS =
+      byShape(shape -> new RowClasses(FlatRows.Out.class, shape).output(shape));
 
   private final ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
   private final Type base;
@@ -36,12 +45,13 @@ public final class RowClasses {
 
   public static Stream<Transport.Artifact> of(Job job) {
     return Stream.concat(
-        FlatRows.shape(job.input())
-            .map(shape -> new RowClasses(FlatRows.In.class, shape).input(shape))
-            .stream(),
-        FlatRows.shape(job.output())
-            .map(shape -> new RowClasses(FlatRows.Out.class, shape).output(shape))
-            .stream());
+        FlatRows.shape(job.input()).map(INPUTS::getUnchecked).stream(),
+        FlatRows.shape(job.output()).map(OUTPUTS::getUnchecked).stream());
+  }
+
+  private static LoadingCache<String, Transport.Artifact> byShape(
+      Function<String, Transport.Artifact> generate) {
+    return CacheBuilder.newBuilder().maximumSize(256).build(CacheLoader.from(generate::apply));
   }
 
   private Transport.Artifact input(String shape) {

@@ -29,7 +29,6 @@ import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** Writes plans and actions as protobuf, for one server version. Thread-safe. */
 public final class PlanWriter {
@@ -162,16 +161,25 @@ public final class PlanWriter {
           .setUpperBound(sample.fraction())
           .setSeed(sample.seed());
     } else {
-      Job job = ((Op.Run) op).job();
-      // A bean's columns are found by name, so they get the names of its setters.
-      out.getMapPartitionsBuilder()
-          .setFunc(Payloads.of(job))
-          .getInputBuilder()
-          .getToDfBuilder()
-          .setInput(input)
-          .addAllColumnNames(
-              IntStream.range(0, job.input().size()).mapToObj(FlatRows::accessor).toList());
+      Job.OfTable job = ((Op.Run) op).job();
+      out.getMapPartitionsBuilder().setFunc(Payloads.of(job)).setInput(intake(job, input));
     }
+  }
+
+  private static Relation.Builder intake(Job.OfTable job, Relation input) {
+    // A bean's columns are found by name, so they get the names of its setters.
+    Relation.Builder renamed = Relation.newBuilder();
+    renamed.getToDfBuilder().setInput(input).addAllColumnNames(FlatRows.accessors(job.input()));
+    if (!FlatRows.hasIntake(job)) {
+      return renamed;
+    }
+    Relation.Builder filtered = Relation.newBuilder();
+    filtered
+        .getFilterBuilder()
+        .setInput(renamed)
+        .getConditionBuilder()
+        .setCommonInlineUserDefinedFunction(Payloads.intakeOf(job));
+    return filtered;
   }
 
   private void pair(Op op, Relation left, Relation right, Relation.Builder out) {

@@ -4,12 +4,15 @@ import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.task.Job;
 import dev.kindling.internal.vector.BytesBuilder;
 import dev.kindling.internal.vector.FixedBuilder;
 import dev.kindling.internal.vector.FixedVector;
 import dev.kindling.internal.vector.StructBuilder;
 import dev.kindling.internal.vector.StructVector;
+import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +23,12 @@ import org.jspecify.annotations.Nullable;
 public final class FlatRows {
   /** The package of the generated classes. */
   public static final String PACKAGE = "dev.kindling.internal.rows.";
+
+  /**
+   * Wider rows gain little from an intake, and its code could take Spark's generated method past
+   * the 8,000 bytes that the JVM will compile.
+   */
+  private static final int INTAKE_COLUMNS = 16;
 
   private FlatRows() {}
 
@@ -43,6 +52,16 @@ public final class FlatRows {
   /** The name of a column's method, which an input column must have too. */
   public static String accessor(int column) {
     return "c" + column;
+  }
+
+  public static List<String> accessors(Schema schema) {
+    return IntStream.range(0, schema.size()).mapToObj(FlatRows::accessor).toList();
+  }
+
+  /** Whether a job's rows reach it through an {@link Intake}. */
+  public static boolean hasIntake(Job.OfTable job) {
+    return job.batchRows() > 1
+        && shape(job.input()).filter(shape -> shape.length() <= INTAKE_COLUMNS).isPresent();
   }
 
   public static String className(Class<?> base, String shape) {

@@ -4,7 +4,6 @@ import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.task.Job;
-import java.lang.reflect.Constructor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,52 +28,71 @@ final class Packets {
   private Packets() {}
 
   static Object of(Job job) throws ReflectiveOperationException {
-
-    Constructor<?> packet =
-        serverClass("org.apache.spark.sql.connect.common.UdfPacket").getConstructors()[0];
-    if (job instanceof Job.Call call) {
-      return packet.newInstance(
-          ScalarAdapter.of(call),
-          list(fieldEncoders(job.input())),
-          fieldEncoders(job.output()).get(0));
+    if (job instanceof Job.OfTable step) {
+      // Spark would move an intake out of its loop if the job took the same class.
+      Object input = FlatRows.hasIntake(step) ? rowEncoder(job.input()) : inputEncoder(job.input());
+      return packet(new PartitionAdapter(step), List.of(input), outputEncoder(job.output()));
     }
-    return packet.newInstance(
-        new PartitionAdapter(job),
-        list(List.of(encoder(job.input(), FlatRows.In.class))),
-        encoder(job.output(), FlatRows.Out.class));
+    return packet(
+        ScalarAdapter.of((Job.Call) job),
+        fieldEncoders(job.input()),
+        fieldEncoders(job.output()).get(0));
   }
 
-  private static Object encoder(Schema schema, Class<?> beanBase)
-      throws ReflectiveOperationException {
-    String shape = FlatRows.shape(schema).orElse(null);
+  static Object ofIntake(String step, Schema input) throws ReflectiveOperationException {
+    return packet(
+        new Intake(step),
+        List.of(inputEncoder(input)),
+        module(ENCODERS + "PrimitiveBooleanEncoder$"));
+  }
+
+  private static Object outputEncoder(Schema output) throws ReflectiveOperationException {
+    String shape = FlatRows.shape(output).orElse(null);
+    return shape == null
+        ? rowEncoder(output)
+        : beanEncoder(FlatRows.Out.class, shape, output.names(), fieldEncoders(output));
+  }
+
+  private static Object inputEncoder(Schema input) throws ReflectiveOperationException {
+    String shape = FlatRows.shape(input).orElse(null);
     if (shape == null) {
-      return rowEncoder(schema);
+      return rowEncoder(input);
     }
-    boolean input = beanBase == FlatRows.In.class;
-    Constructor<?> field = serverClass(ENCODERS + "EncoderField").getConstructors()[0];
-    List<Object> fields = fieldEncoders(schema);
+    List<Object> fields = fieldEncoders(input);
     for (int i = 0; i < fields.size(); i++) {
-      String primitive = input ? PRIMITIVES.get(shape.charAt(i)) : null;
-      Object encoder =
-          primitive == null
-              ? fields.get(i)
-              : serverClass(ENCODERS + primitive).getField("MODULE$").get(null);
+      String primitive = PRIMITIVES.get(shape.charAt(i));
+      if (primitive != null) {
+        fields.set(i, module(ENCODERS + primitive));
+      }
+    }
+    return beanEncoder(FlatRows.In.class, shape, FlatRows.accessors(input), fields);
+  }
+
+  private static Object packet(Object function, List<Object> inputs, Object output)
+      throws ReflectiveOperationException {
+    return construct(
+        "org.apache.spark.sql.connect.common.UdfPacket", function, list(inputs), output);
+  }
+
+  private static Object beanEncoder(
+      Class<?> base, String shape, List<String> columns, List<Object> encoders)
+      throws ReflectiveOperationException {
+    List<Object> fields = new ArrayList<>();
+    for (int i = 0; i < columns.size(); i++) {
       var method = scala.Option.apply(FlatRows.accessor(i));
-      fields.set(
-          i,
-          field.newInstance(
-              input ? method.get() : schema.field(i).name(),
-              encoder,
+      fields.add(
+          construct(
+              ENCODERS + "EncoderField",
+              columns.get(i),
+              encoders.get(i),
               true,
               org.apache.spark.sql.types.Metadata.empty(),
               method,
               method));
     }
     Object tag =
-        scala.reflect.ClassTag$.MODULE$.apply(serverClass(FlatRows.className(beanBase, shape)));
-    return serverClass(ENCODERS + "JavaBeanEncoder")
-        .getConstructors()[0]
-        .newInstance(tag, list(fields));
+        scala.reflect.ClassTag$.MODULE$.apply(serverClass(FlatRows.className(base, shape)));
+    return construct(ENCODERS + "JavaBeanEncoder", tag, list(fields));
   }
 
   /** An encoder that uses java.time whatever the session says: java.sql's dates are not exact. */
@@ -108,13 +126,20 @@ final class Packets {
 
   /** A Scala list, by reflection because 2.12 and 2.13 declare its builders differently. */
   private static Object list(List<Object> items) throws ReflectiveOperationException {
-    Object list = serverClass("scala.collection.immutable.Nil$").getField("MODULE$").get(null);
-    Constructor<?> prepend =
-        serverClass("scala.collection.immutable.$colon$colon").getConstructors()[0];
+    Object list = module("scala.collection.immutable.Nil$");
     for (int i = items.size() - 1; i >= 0; i--) {
-      list = prepend.newInstance(items.get(i), list);
+      list = construct("scala.collection.immutable.$colon$colon", items.get(i), list);
     }
     return list;
+  }
+
+  private static Object construct(String name, Object... arguments)
+      throws ReflectiveOperationException {
+    return serverClass(name).getConstructors()[0].newInstance(arguments);
+  }
+
+  private static Object module(String name) throws ReflectiveOperationException {
+    return serverClass(name).getField("MODULE$").get(null);
   }
 
   static Class<?> serverClass(String name) throws ClassNotFoundException {

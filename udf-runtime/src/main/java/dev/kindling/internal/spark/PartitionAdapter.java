@@ -15,9 +15,9 @@ final class PartitionAdapter
     implements Serializable {
   private static final long serialVersionUID = 1;
 
-  private final Job job;
+  private final Job.OfTable job;
 
-  PartitionAdapter(Job job) {
+  PartitionAdapter(Job.OfTable job) {
     this.job = job;
   }
 

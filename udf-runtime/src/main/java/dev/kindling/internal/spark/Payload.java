@@ -1,5 +1,6 @@
 package dev.kindling.internal.spark;
 
+import dev.kindling.frame.Schema;
 import dev.kindling.internal.task.Failure;
 import dev.kindling.internal.task.Job;
 import java.io.InvalidObjectException;
@@ -10,26 +11,60 @@ import java.io.Serializable;
  * What the client sends as a Scala UDF. The server deserializes it expecting its own {@code
  * UdfPacket}, and gets one: built there, from the server's classes, so no version has to match.
  */
-public final class Payload implements Serializable {
+public abstract sealed class Payload implements Serializable {
   private static final long serialVersionUID = 1;
 
-  private final Job job;
-
-  public Payload(Job job) {
-    this.job = job;
+  public static Payload of(Job job) {
+    return new OfJob(job);
   }
 
-  private Object readResolve() throws ObjectStreamException {
-    if (job instanceof Job.OfFunction function) {
-      Failure.checkJavaApis(function.code());
-    } else if (job instanceof Job.Call call) {
-      Failure.checkJavaApis(call.code());
-    }
+  public static Payload intakeOf(Job.OfTable job) {
+    return new OfIntake(job.name(), job.input());
+  }
+
+  abstract Object packet() throws ReflectiveOperationException;
+
+  final Object readResolve() throws ObjectStreamException {
     try {
-      return Packets.of(job);
+      return packet();
     } catch (ReflectiveOperationException e) {
       throw new InvalidObjectException(
           "this server builds functions in a way that Kindling does not know: " + e);
+    }
+  }
+
+  private static final class OfJob extends Payload {
+    private static final long serialVersionUID = 1;
+    private final Job job;
+
+    OfJob(Job job) {
+      this.job = job;
+    }
+
+    @Override
+    Object packet() throws ReflectiveOperationException {
+      if (job instanceof Job.OfFunction function) {
+        Failure.checkJavaApis(function.code());
+      } else if (job instanceof Job.Call call) {
+        Failure.checkJavaApis(call.code());
+      }
+      return Packets.of(job);
+    }
+  }
+
+  private static final class OfIntake extends Payload {
+    private static final long serialVersionUID = 1;
+    private final String step;
+    private final Schema input;
+
+    OfIntake(String step, Schema input) {
+      this.step = step;
+      this.input = input;
+    }
+
+    @Override
+    Object packet() throws ReflectiveOperationException {
+      return Packets.ofIntake(step, input);
     }
   }
 }

@@ -2,7 +2,6 @@ package dev.kindling.internal.spark;
 
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.task.Job;
-import dev.kindling.internal.task.Packer;
 import dev.kindling.internal.util.Lookahead;
 import dev.kindling.internal.vector.FixedBuilder;
 import dev.kindling.internal.vector.Layout;
@@ -13,46 +12,85 @@ import dev.kindling.internal.vector.VectorBuilder;
 import org.apache.spark.sql.Row;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers Spark's rows into batches of columns. */
+/** Gathers Spark's rows into batches of columns, from its iterator and from an {@link Intake}. */
 final class RowReader extends Lookahead<StructVector> {
-  private static final int BATCH_ROWS = 8192;
   private static final int BATCH_BYTES = 8 << 20;
 
+  /** The reader that is asking Spark for a row: the innermost, if a task has several jobs. */
+  private static final ThreadLocal<@Nullable RowReader> WAITING = new ThreadLocal<>();
+
   private final scala.collection.Iterator<Object> rows;
+  private final String step;
   private final Schema schema;
   private final int batchRows;
   private final boolean fixedWidth;
+  private StructBuilder batch;
+  private @Nullable Thread waitingThread;
 
-  RowReader(scala.collection.Iterator<Object> rows, Job job) {
+  /** Rows that were offered and left to the iterator. No later row may overtake them. */
+  private int owed;
+
+  RowReader(scala.collection.Iterator<Object> rows, Job.OfTable job) {
     this.rows = rows;
+    this.step = job.name();
     this.schema = job.input();
-    int wanted = job instanceof Job.Pack ? Packer.ROUND_ROWS : BATCH_ROWS;
-    // A block is a batch already.
     this.batchRows =
-        schema.equals(Packer.BLOCKS)
-            ? 1
-            : Math.max(1, Math.min(wanted, BATCH_BYTES / 16 / Math.max(1, schema.size())));
+        Math.min(
+            job.batchRows(),
+            Integer.highestOneBit(Math.max(1, BATCH_BYTES / 8 / Math.max(1, schema.size()))));
     this.fixedWidth = schema.fields().stream().allMatch(field -> Layout.of(field.type()) != null);
+    this.batch = new StructBuilder(schema, 0);
+  }
+
+  static @Nullable RowReader waitingFor(String step) {
+    RowReader reader = WAITING.get();
+    return reader != null && reader.step.equals(step) ? reader : null;
+  }
+
+  boolean isWaitingOnThisThread() {
+    return Thread.currentThread().equals(waitingThread);
+  }
+
+  /** Takes a row, unless it may be a batch's last: only a row from the iterator ends the wait. */
+  boolean offer(FlatRows.In row) {
+    if (owed > 0 || !hasRoomFor(2)) {
+      owed++;
+      return false;
+    }
+    addFlat(row);
+    return true;
+  }
+
+  private void addFlat(FlatRows.In row) {
+    row.addTo(batch);
+    batch.endRow();
+  }
+
+  private boolean hasRoomFor(int more) {
+    return batch.size() + more <= batchRows && (fixedWidth || batch.byteSize() < BATCH_BYTES);
   }
 
   @Override
   protected @Nullable StructVector advance() {
-    if (!rows.hasNext()) {
-      return null;
-    }
-    StructBuilder batch = new StructBuilder(schema, batchRows);
-    do {
-      Object row = rows.next();
-      if (row instanceof FlatRows.In flat) {
-        flat.addTo(batch);
-        batch.endRow();
-      } else {
-        addFields(batch, (Row) row);
+    RowReader outer = WAITING.get();
+    WAITING.set(this);
+    waitingThread = Thread.currentThread();
+    batch = new StructBuilder(schema, batchRows);
+    try {
+      while ((batch.size() == 0 || hasRoomFor(1)) && rows.hasNext()) {
+        Object row = rows.next();
+        if (row instanceof FlatRows.In flat) {
+          addFlat(flat);
+        } else {
+          addFields(batch, (Row) row);
+        }
+        owed = Math.max(0, owed - 1);
       }
-    } while (batch.size() < batchRows
-        && (fixedWidth || batch.byteSize() < BATCH_BYTES)
-        && rows.hasNext());
-    return batch.build();
+      return batch.size() == 0 ? null : batch.build();
+    } finally {
+      waitingThread = null;
+      WAITING.set(outer);
+    }
   }
 
   private static void addFields(StructBuilder struct, Row row) {
@@ -70,6 +108,7 @@ final class RowReader extends Lookahead<StructVector> {
       ((FixedBuilder) builder).addLong(number);
     } else if (value instanceof Integer number) {
       ((FixedBuilder) builder).addLong(number);
+
     } else if (value != null && builder instanceof StructBuilder struct) {
       addFields(struct, (Row) value);
     } else if (value != null && builder instanceof ListBuilder list) {

@@ -12,6 +12,7 @@ import dev.kindling.udf.FrameFunction;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -102,8 +103,19 @@ final class Invoker {
                 ((CogroupFunction) function)
                     .apply(Cogroups.left(rows), Cogroups.right(rows), parts.part());
           };
-      results = List.of(nonNull(result)).iterator();
+      results = inBatches(nonNull(result));
     }
+  }
+
+  /** A large result leaves in batches, which are often those that its columns came in. */
+  private static Iterator<Frame> inBatches(Frame result) {
+    int rows = result.rowCount();
+    return rows <= Job.BATCH_ROWS
+        ? List.of(result).iterator()
+        : IntStream.rangeClosed(0, (rows - 1) / Job.BATCH_ROWS)
+            .map(batch -> batch * Job.BATCH_ROWS)
+            .mapToObj(from -> result.slice(from, from + Math.min(Job.BATCH_ROWS, rows - from)))
+            .iterator();
   }
 
   /** Spark's own operators, which this pulls on, expect the session's class loader. */

@@ -8,6 +8,9 @@ import java.io.Serializable;
 
 /** What the client asks the executors to do with the rows of one plan step. */
 public sealed interface Job extends Serializable {
+  /** A power of two, so that a row of a whole partition is found with a shift. */
+  int BATCH_ROWS = 8192;
+
   /** The name of the step, which is the same whenever the same plan is sent. */
   String name();
 
@@ -17,8 +20,28 @@ public sealed interface Job extends Serializable {
   /** The columns that go out. */
   Schema output();
 
+  /** A job that takes a table's rows, a partition at a time. */
+  sealed interface OfTable extends Job {
+    Source source();
+
+    @Override
+    default Schema input() {
+      return source().packed() ? Packer.BLOCKS : source().columns();
+    }
+
+    /** The most rows that it wants in one batch of its input. A block is a batch already. */
+    default int batchRows() {
+      return source().packed() ? 1 : BATCH_ROWS;
+    }
+  }
+
   /** Packs rows into blocks by the hash of their keys, for a shuffle that costs by the block. */
-  record Pack(String name, Source source) implements Job {
+  record Pack(String name, Source source) implements OfTable {
+    @Override
+    public int batchRows() {
+      return Packer.ROUND_ROWS;
+    }
+
     @Override
     public Schema input() {
       return source.columns();
@@ -31,17 +54,10 @@ public sealed interface Job extends Serializable {
   }
 
   /** A job that calls the user's function on partitions or groups. */
-  sealed interface OfFunction extends Job {
-    Source source();
-
+  sealed interface OfFunction extends OfTable {
     Code code();
 
     Shape shape();
-
-    @Override
-    default Schema input() {
-      return source().wire();
-    }
   }
 
   /** Runs a function on each partition or group. */
@@ -58,11 +74,7 @@ public sealed interface Job extends Serializable {
   }
 
   /** Passes on the rows of the partition or group that {@link Failure#part} names. */
-  record Replay(String name, Source source, long part) implements Job {
-    @Override
-    public Schema input() {
-      return source.wire();
-    }
+  record Replay(String name, Source source, long part) implements OfTable {
 
     @Override
     public Schema output() {

@@ -4,13 +4,12 @@ import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.util.Lookahead;
+import dev.kindling.internal.vector.Blocks;
 import dev.kindling.internal.vector.BytesVector;
 import dev.kindling.internal.vector.FixedVector;
 import dev.kindling.internal.vector.StructVector;
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -26,42 +25,33 @@ public final class Packer extends Lookahead<StructVector> {
   static final int BUCKET_BITS = 9;
 
   /** A column of this many fits the processor's cache, and is no huge object to the collector. */
-  public static final int ROUND_ROWS = 56 << 10;
-
-  private static final long ROUND_BYTES = 12 << 20;
+  static final int ROUND_ROWS = 56 << 10;
 
   private final Lookahead<StructVector> input;
   private final Deque<StructVector> blocks = new ArrayDeque<>();
-  private final Schema columns;
+
+  private final Blocks codec = new Blocks();
   private final UnaryOperator<StructVector> cuts;
 
   Packer(Lookahead<StructVector> input, Source source) {
     this.input = input;
-    this.columns = source.columns();
+
     this.cuts = source.projection(source.cuts());
   }
 
   @Override
   protected @Nullable StructVector advance() {
-    if (blocks.isEmpty()) {
-      packRound();
+    if (blocks.isEmpty() && input.hasNext()) {
+      pack(input.next());
     }
     return blocks.poll();
   }
 
-  private void packRound() {
-    List<StructVector> round = new ArrayList<>();
-    long bytes = 0;
-    for (int rows = 0; rows < ROUND_ROWS && bytes < ROUND_BYTES && input.hasNext(); ) {
-      StructVector batch = input.next();
-      round.add(batch);
-      rows += batch.size();
-      bytes += batch.byteSize();
-    }
-
-    StructVector rows = StructVector.drain(columns, round);
+  private void pack(StructVector rows) {
     Runs.byHash(rows, cuts.apply(rows), 0, BUCKET_BITS)
         .forEachBlock(
+            1 << BUCKET_BITS,
+            codec,
             (block, bucket) ->
                 blocks.add(
                     StructVector.of(

@@ -23,17 +23,35 @@ final class Runs {
     for (int row = 0; row < numbers.length; row++) {
       order[next[numbers[row]]++] = row;
     }
-    rows = count == 1 ? unsorted : unsorted.take(order);
+    rows = unsorted.take(order);
   }
 
   /** By some bits of the hash of the keys, from bit {@code shift} up. */
   static Runs byHash(StructVector rows, StructVector keys, int shift, int bits) {
+    return new Runs(rows, hashBits(keys.keyHashes(), shift, bits), 1 << bits);
+  }
+
+  /** As {@link #byHash}, but the rows of the one key {@code apart} make a further, last run. */
+  static Runs byHashBut(
+      StructVector rows, StructVector keys, int shift, int bits, StructVector apart) {
     long[] hashes = keys.keyHashes();
-    int[] numbers = new int[rows.size()];
+    int[] numbers = hashBits(hashes, shift, bits);
+    long hashApart = apart.keyHash(0);
+    boolean exact = keys.hashesAreExact() && apart.hashesAreExact();
+    for (int row = 0; row < numbers.length; row++) {
+      if (hashes[row] == hashApart && (exact || keys.sameKey(row, apart, 0))) {
+        numbers[row] = 1 << bits;
+      }
+    }
+    return new Runs(rows, numbers, (1 << bits) + 1);
+  }
+
+  private static int[] hashBits(long[] hashes, int shift, int bits) {
+    int[] numbers = new int[hashes.length];
     for (int row = 0; row < numbers.length; row++) {
       numbers[row] = (int) (hashes[row] >>> shift) & ((1 << bits) - 1);
     }
-    return new Runs(rows, numbers, 1 << bits);
+    return numbers;
   }
 
   /** The rows with those of equal keys next to each other. */
@@ -92,11 +110,15 @@ final class Runs {
     }
   }
 
-  /** Packs each run that has rows, and gives it with its number. */
-  void forEachBlock(ObjIntConsumer<byte[]> action) {
-    for (int i = 0; i + 1 < starts.length; i++) {
+  StructVector rowsOf(int run) {
+    return rows.slice(starts[run], starts[run + 1]);
+  }
+
+  /** Packs each of the first runs that has rows, and gives it with its number. */
+  void forEachBlock(int runs, Blocks blocks, ObjIntConsumer<byte[]> action) {
+    for (int i = 0; i < runs; i++) {
       if (starts[i] < starts[i + 1]) {
-        action.accept(Blocks.pack(rows, starts[i], starts[i + 1]), i);
+        action.accept(blocks.pack(rows, starts[i], starts[i + 1]), i);
       }
     }
   }

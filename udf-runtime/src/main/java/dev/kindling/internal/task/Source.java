@@ -22,10 +22,6 @@ public record Source(
     return Schema.of(columns.fields().subList(0, visibleCount));
   }
 
-  Schema wire() {
-    return packed ? Packer.BLOCKS : columns;
-  }
-
   /** Takes the columns at some positions from each batch. */
   UnaryOperator<StructVector> projection(List<Integer> positions) {
     Schema schema = Schema.of(positions.stream().map(columns::field).toList());

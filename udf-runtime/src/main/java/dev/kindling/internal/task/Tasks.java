@@ -13,7 +13,8 @@ import org.jspecify.annotations.Nullable;
 public final class Tasks {
   private Tasks() {}
 
-  public static Iterator<StructVector> run(Job job, Lookahead<StructVector> input, Host host) {
+  public static Iterator<StructVector> run(
+      Job.OfTable job, Lookahead<StructVector> input, Host host) {
     if (job instanceof Job.Pack pack) {
       return new Packer(input, pack.source());
     }

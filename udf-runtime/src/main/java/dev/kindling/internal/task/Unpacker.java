@@ -12,9 +12,7 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.Iterator;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,8 +23,10 @@ import org.jspecify.annotations.Nullable;
 final class Unpacker extends Lookahead<StructVector> {
   private static final int SPLIT_BITS = 4;
 
+  private static final int SPLIT_BATCH_BYTES = 2 << 20;
+
   /** Blocks whose keys share the lowest {@code usedBits} bits of their hash. */
-  private record Pile(Iterator<byte[]> blocks, int usedBits, boolean oneGroup) {}
+  private record Pile(Iterator<byte[]> blocks, int usedBits) {}
 
   private final Lookahead<StructVector> input;
   private final Schema columns;
@@ -36,6 +36,8 @@ final class Unpacker extends Lookahead<StructVector> {
   private final Deque<Pile> piles = new ArrayDeque<>();
   private StructVector shuffled = StructVector.of(Packer.BLOCKS, 0);
   private int position;
+  private final Blocks codec = new Blocks();
+  private @Nullable Split split;
 
   Unpacker(Lookahead<StructVector> input, Source source, Host host) {
     this(
@@ -58,31 +60,39 @@ final class Unpacker extends Lookahead<StructVector> {
   @Override
   protected @Nullable StructVector advance() {
     while (true) {
-      if (piles.isEmpty()) {
-        int bucket = nextBucket();
-        if (bucket < 0) {
-          return null;
-        }
-        piles.push(
-            new Pile(
-                Lookahead.of(() -> nextBucket() == bucket ? nextBlock() : null),
-                Packer.BUCKET_BITS,
-                false));
+      StructVector ofLargest = split == null ? null : split.poll();
+      if (ofLargest != null) {
+        return ofLargest;
       }
-      Pile pile = piles.pop();
-      if (!pile.blocks().hasNext()) {
-        continue;
+      split = null;
+      Pile pile = piles.isEmpty() ? nextPile() : piles.pop();
+      if (pile == null) {
+        return null;
       }
-      StructVector rows = read(pile);
-      if (pile.oneGroup()) {
-        piles.push(pile);
-        return rows;
-      }
-      if (!pile.blocks().hasNext()) {
+      List<byte[]> held = take(pile.blocks(), memory);
+      if (pile.blocks().hasNext()) {
+        Deque<byte[]> first = new ArrayDeque<>(held);
+        Iterator<byte[]> all =
+            Lookahead.of(
+                () ->
+                    first.isEmpty() && pile.blocks().hasNext()
+                        ? pile.blocks().next()
+                        : first.poll());
+        split = new Split(new Pile(all, pile.usedBits()));
+      } else if (!held.isEmpty()) {
+        StructVector rows = codec.unpack(columns, held);
+        held.clear();
         return Runs.grouped(rows, cuts.apply(rows));
       }
-      split(rows, pile);
     }
+  }
+
+  private @Nullable Pile nextPile() {
+    int bucket = nextBucket();
+    return bucket < 0
+        ? null
+        : new Pile(
+            Lookahead.of(() -> nextBucket() == bucket ? nextBlock() : null), Packer.BUCKET_BITS);
   }
 
   private int nextBucket() {
@@ -102,40 +112,50 @@ final class Unpacker extends Lookahead<StructVector> {
     return blocks.size() == 1 ? blocks.data() : blocks.bytesAt(position - 1);
   }
 
-  private StructVector read(Pile pile) {
-    List<byte[]> blocks = new ArrayList<>();
-    for (long bytes = 0; bytes < memory && pile.blocks().hasNext(); ) {
-      blocks.add(pile.blocks().next());
-      bytes += blocks.get(blocks.size() - 1).length;
+  /** The next blocks, until their rows come to so many bytes. */
+  private static List<byte[]> take(Iterator<byte[]> blocks, long limit) {
+    List<byte[]> taken = new ArrayList<>();
+    for (long bytes = 0; bytes < limit && blocks.hasNext(); ) {
+      taken.add(blocks.next());
+      bytes += Blocks.byteSize(taken.get(taken.size() - 1));
     }
-    return Blocks.unpack(columns, blocks);
+    return taken;
   }
 
   /**
-   * Spreads a pile over files by more bits of the hash. Its likeliest largest group gets a file of
-   * its own, since no bits would ever split that. This also ends the splitting when hashes collide.
+   * Gives the rows of a pile's likeliest largest group, which no bits of the hash would ever split,
+   * and meanwhile spreads the rest over files by more bits. Taking one group out each time also
+   * ends the splitting when hashes collide.
    */
-  private void split(StructVector first, Pile pile) {
-    StructVector largest = majority(cuts.apply(first));
-    SpillFile alone = new SpillFile(host);
-    SpillFile[] spread = new SpillFile[1 << SPLIT_BITS];
-    Arrays.setAll(spread, i -> new SpillFile(host));
-    for (StructVector rows = first; rows.size() > 0; rows = read(pile)) {
-      StructVector keys = cuts.apply(rows);
-      IntPredicate inLargest = row -> keys.sameKey(row, largest, 0);
-      StructVector group = rows.take(IntStream.range(0, rows.size()).filter(inLargest).toArray());
-      if (group.size() > 0) {
-        alone.add(Blocks.pack(group, 0, group.size()));
+  private final class Split extends Lookahead<StructVector> {
+    private final Pile pile;
+    private final SpillFile[] spread = new SpillFile[1 << SPLIT_BITS];
+    private @Nullable StructVector largest;
+
+    Split(Pile pile) {
+      this.pile = pile;
+      Arrays.setAll(spread, i -> new SpillFile(host));
+    }
+
+    @Override
+    protected @Nullable StructVector advance() {
+      while (pile.blocks().hasNext()) {
+        StructVector rows =
+            codec.unpack(columns, take(pile.blocks(), Math.min(memory, SPLIT_BATCH_BYTES)));
+        StructVector keys = cuts.apply(rows);
+        largest = largest == null ? majority(keys) : largest;
+        Runs runs = Runs.byHashBut(rows, keys, pile.usedBits(), SPLIT_BITS, largest);
+        runs.forEachBlock(spread.length, codec, (block, i) -> spread[i].add(block));
+        StructVector group = runs.rowsOf(spread.length);
+        if (group.size() > 0) {
+          return group;
+        }
       }
-      StructVector rest =
-          rows.take(IntStream.range(0, rows.size()).filter(inLargest.negate()).toArray());
-      Runs.byHash(rest, cuts.apply(rest), pile.usedBits(), SPLIT_BITS)
-          .forEachBlock((block, i) -> spread[i].add(block));
+      for (SpillFile file : spread) {
+        piles.push(new Pile(file, pile.usedBits() + SPLIT_BITS));
+      }
+      return null;
     }
-    for (SpillFile file : spread) {
-      piles.push(new Pile(file, pile.usedBits() + SPLIT_BITS, false));
-    }
-    piles.push(new Pile(alone, pile.usedBits(), true));
   }
 
   /** Boyer and Moore's vote: the key of most rows, if any key has most. */

@@ -10,73 +10,87 @@ import java.util.List;
 
 /**
  * Packs rows into bytes, column by column, for a shuffle. Blocks live only inside one query, so the
- * format has no version.
+ * format has no version. An instance keeps its work space between blocks, and is not thread-safe.
  */
 public final class Blocks {
-  private Blocks() {}
+  private static final int HEADER_BYTES = 2 * Integer.BYTES;
 
-  public static byte[] pack(Vector vector, int from, int to) {
-    ByteBuffer block =
-        ByteBuffer.allocate(VectorBuilder.checkedSize(4 + packedSize(vector, from, to)))
-            .order(ByteOrder.LITTLE_ENDIAN);
-    write(vector, from, to, block.putInt(to - from));
-    return block.array();
+  private final Narrower narrower = new Narrower();
+  private ByteBuffer draft = ByteBuffer.allocate(0);
+
+  public byte[] pack(Vector vector, int from, int to) {
+    int limit =
+        VectorBuilder.checkedSize(HEADER_BYTES + Long.BYTES + largestSize(vector, from, to));
+    if (draft.capacity() < limit) {
+      draft = littleEndian(new byte[limit]);
+    }
+    draft.clear().putInt(to - from).putInt((int) vector.byteSize(from, to));
+    write(vector, from, to);
+    return Arrays.copyOf(draft.putLong(0).array(), draft.position());
   }
 
-  public static int rowCount(byte[] block) {
-    return ByteBuffer.wrap(block).order(ByteOrder.LITTLE_ENDIAN).getInt();
+  /** About how many bytes a block's rows take once they are unpacked. */
+  public static int byteSize(byte[] block) {
+    return littleEndian(block).getInt(Integer.BYTES);
   }
 
   /** The rows of some blocks, in turn. */
-  public static StructVector unpack(Schema schema, List<byte[]> blocks) {
+  public StructVector unpack(Schema schema, List<byte[]> blocks) {
     StructBuilder rows =
-        new StructBuilder(schema, blocks.stream().mapToInt(Blocks::rowCount).sum());
+        new StructBuilder(
+            schema, blocks.stream().mapToInt(block -> littleEndian(block).getInt()).sum());
     for (byte[] bytes : blocks) {
-      ByteBuffer block = ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
-      read(block, block.getInt(), rows);
+      ByteBuffer block = littleEndian(bytes);
+      read(block.position(HEADER_BYTES), block.getInt(0), rows);
     }
     return rows.build();
   }
 
-  private static long packedSize(Vector vector, int from, int to) {
-    long size = 1 + (vector.nulls() == null ? 0 : (to - from + 7L) / 8);
+  private static ByteBuffer littleEndian(byte[] bytes) {
+    return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
+  }
+
+  private static long largestSize(Vector vector, int from, int to) {
+    long size = 1 + Narrower.OVERHEAD + (vector.nulls() == null ? 0 : (to - from + 7L) / 8);
     if (vector instanceof StructVector struct) {
       for (int i = 0; i < struct.schema().size(); i++) {
-        size += packedSize(struct.child(i), from, to);
+        size += largestSize(struct.child(i), from, to);
       }
       return size;
     }
     if (vector instanceof ListVector list) {
       return size
           + 4L * (to - from + 1)
-          + packedSize(list.child(), list.offsets()[from], list.offsets()[to]);
+          + largestSize(list.child(), list.offsets()[from], list.offsets()[to]);
     }
     return size + vector.byteSize(from, to) + (vector instanceof BytesVector ? 4 : 0);
   }
 
-  private static void write(Vector vector, int from, int to, ByteBuffer block) {
+  private void write(Vector vector, int from, int to) {
     BitSet nulls = vector.nulls();
-    block.put(nulls == null ? (byte) 0 : (byte) 1);
+    draft.put(nulls == null ? (byte) 0 : (byte) 1);
     if (nulls != null) {
-      block.put(Arrays.copyOf(nulls.get(from, to).toByteArray(), (to - from + 7) / 8));
+      draft.put(Arrays.copyOf(nulls.get(from, to).toByteArray(), (to - from + 7) / 8));
     }
-    if (vector instanceof FixedVector fixed) {
-      fixed.layout().write(fixed.array(), from, to - from, block);
+    if (vector instanceof FixedVector fixed && Narrower.takes(fixed.layout())) {
+      narrower.write(fixed.array(), from, to - from, draft);
+    } else if (vector instanceof FixedVector fixed) {
+      fixed.layout().write(fixed.array(), from, to - from, draft);
     } else if (vector instanceof BytesVector bytes) {
       int[] ends = bytes.offsets();
-      Layout.INT.write(ends, from, to - from + 1, block);
-      block.put(bytes.data(), ends[from], ends[to] - ends[from]);
+      narrower.write(ends, from, to - from + 1, draft);
+      draft.put(bytes.data(), ends[from], ends[to] - ends[from]);
     } else if (vector instanceof ListVector list) {
-      Layout.INT.write(list.offsets(), from, to - from + 1, block);
-      write(list.child(), list.offsets()[from], list.offsets()[to], block);
+      narrower.write(list.offsets(), from, to - from + 1, draft);
+      write(list.child(), list.offsets()[from], list.offsets()[to]);
     } else if (vector instanceof StructVector struct) {
       for (int i = 0; i < struct.schema().size(); i++) {
-        write(struct.child(i), from, to, block);
+        write(struct.child(i), from, to);
       }
     }
   }
 
-  private static void read(ByteBuffer block, int count, VectorBuilder builder) {
+  private void read(ByteBuffer block, int count, VectorBuilder builder) {
     if (block.get() != 0) {
       int length = (count + 7) / 8;
       BitSet nulls = BitSet.valueOf(block.slice(block.position(), length));
@@ -86,7 +100,12 @@ public final class Blocks {
       }
     }
     if (builder instanceof FixedBuilder fixed) {
-      fixed.read(block, count);
+      Object array = fixed.extend(count);
+      if (Narrower.takes(fixed.layout())) {
+        narrower.read(block, array, fixed.size - count, count);
+      } else {
+        fixed.layout().read(block, array, fixed.size - count, count);
+      }
     } else if (builder instanceof StructBuilder struct) {
       for (int i = 0; i < ((DataType.Struct) struct.type).schema().size(); i++) {
         read(block, count, struct.child(i));
@@ -94,13 +113,12 @@ public final class Blocks {
       struct.size += count;
     } else {
       int[] ends = new int[count + 1];
-      Layout.INT.read(block, ends, 0, count + 1);
+      narrower.read(block, ends, 0, count + 1);
       if (builder instanceof ListBuilder list) {
         read(block, ends[count] - ends[0], list.child());
         list.endRows(ends, 0, count);
       } else {
-        int start = block.arrayOffset() + block.position();
-        ((BytesBuilder) builder).addRun(ends, 0, count, block.array(), start);
+        ((BytesBuilder) builder).addRun(ends, 0, count, block.array(), block.position());
         block.position(block.position() + ends[count] - ends[0]);
       }
     }

@@ -139,6 +139,14 @@ public final class ChunkedVector extends Vector {
   }
 
   @Override
+  public Vector slice(int from, int to) {
+    int part = from < to ? partOf(from) : 0;
+    return from < to && to <= starts[part + 1]
+        ? parts[part].slice(from - starts[part], to - starts[part])
+        : super.slice(from, to);
+  }
+
+  @Override
   public long byteSize(int from, int to) {
     long[] bytes = {0};
     forEachRun(from, to, (part, start, end) -> bytes[0] += part.byteSize(start, end));

@@ -3,7 +3,6 @@ package dev.kindling.internal.vector;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
 import java.math.BigInteger;
-import java.nio.ByteBuffer;
 
 /** Builds a {@link FixedVector}. */
 public final class FixedBuilder extends VectorBuilder {
@@ -100,11 +99,15 @@ public final class FixedBuilder extends VectorBuilder {
     size += to - from;
   }
 
-  /** Adds values straight from a little-endian buffer. */
-  void read(ByteBuffer source, int count) {
+  Layout layout() {
+    return layout;
+  }
+
+  /** Adds rows for the caller to fill, and gives the array that ends with them. */
+  Object extend(int count) {
     reserve(count);
-    layout.read(source, array, size, count);
     size += count;
+    return array;
   }
 
   private void reserve(int more) {
