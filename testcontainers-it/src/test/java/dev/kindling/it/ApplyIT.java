@@ -42,6 +42,7 @@ import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
+import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -232,6 +233,30 @@ class ApplyIT extends SparkTest {
                 + ")");
     assertThat(error.thrownClass()).contains("java.lang.IllegalStateException");
     assertThat(Throwables.getStackTraceAsString(error)).doesNotContain("org.apache.spark");
+  }
+
+  @Test
+  void aFailureInTheMiddleOfAWriteIsShownOrSaysHowToSeeIt() {
+    Table failing =
+        numbers(20_000)
+            .applyBatches(
+                "id long",
+                batches ->
+                    batches.map(
+                        f -> {
+                          if (f.column("id").getLong(0) > 0) {
+                            throw new IllegalStateException("second batch");
+                          }
+                          return f;
+                        }));
+    ThrowingCallable write = () -> failing.write().table(freshName());
+    if (!isAtLeast("4")) {
+      assertThatThrownBy(write)
+          .hasMessageContainingAll("TASK_WRITE_FAILED", "count() on the table");
+    }
+    assertThatThrownBy(isAtLeast("4") ? write : failing::count)
+        .isInstanceOf(FunctionException.class)
+        .hasMessageContaining("IllegalStateException: second batch");
   }
 
   @Test

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.kindling.ArrowIpc;
 import dev.kindling.Batches;
 import dev.kindling.Catalog;
+import dev.kindling.Csv;
 import dev.kindling.QueryException;
 import dev.kindling.Spark;
 import dev.kindling.Table;
@@ -155,6 +156,18 @@ class DataIT extends SparkTest {
     } finally {
       spark.sql("drop table " + name);
     }
+  }
+
+  @Test
+  void aCsvColumnThatStaysTextSaysWhichValueIsTheCause(@TempDir Path folder) throws IOException {
+    Path file = Files.writeString(folder.resolve("costs.csv"), "item,cost\na,1\nb,(2)\nc,3\n");
+    assertThat(
+            Observe.stderr(
+                () ->
+                    assertThat(Csv.read(file).column("cost").values())
+                        .containsExactly("1", "(2)", "3")))
+        .contains("Column `cost` stays text, because of \"(2)\" on line 3")
+        .doesNotContain("`item`");
   }
 
   @Test

@@ -83,7 +83,7 @@ class ResilienceIT extends SparkTest {
         Spark before = Spark.connect(address.url());
         LocalSpark fresh = Servers.builder().start()) {
       Table counted = before.range(1).apply("n int", count);
-      // A late release meets the next call at the new server, which crashes Spark 3.5's handler.
+      // A late release meets the next call at the new server, and may crash Spark 3.5's handler.
       CountDownLatch restarted = new CountDownLatch(1);
       address.gate =
           (method, headers) -> {

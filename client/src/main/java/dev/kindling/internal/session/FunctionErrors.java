@@ -51,7 +51,7 @@ final class FunctionErrors {
     }
     return Failure.find(text)
         .<KindlingException>map(failure -> describe(failure, plan, session))
-        .orElseGet(() -> session.completed(error));
+        .orElseGet(() -> session.completed(error, plan));
   }
 
   private static FunctionException describe(Failure failure, @Nullable Plan plan, Session session) {

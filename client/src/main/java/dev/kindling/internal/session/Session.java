@@ -198,8 +198,8 @@ public final class Session implements AutoCloseable {
     return plan;
   }
 
-  QueryException completed(QueryException error) {
-    return spark3Errors.complete(error);
+  QueryException completed(QueryException error, @Nullable Plan plan) {
+    return spark3Errors.complete(error, plan);
   }
 
   private <T> T explained(@Nullable Plan plan, Supplier<T> call) {

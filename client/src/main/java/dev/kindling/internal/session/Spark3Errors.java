@@ -23,6 +23,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Recovers what Spark 3.5 leaves out of an error, from the server's own catalog of messages. */
 final class Spark3Errors {
@@ -49,18 +51,26 @@ final class Spark3Errors {
     return session.version().startsWith("3.");
   }
 
-  QueryException complete(QueryException error) {
+  QueryException complete(QueryException error, @Nullable Plan plan) {
     String errorClass = error.errorClass().orElse(null);
     if (!isSpark3() || errorClass == null) {
       return error;
     }
     String message = Objects.toString(error.getMessage());
+    // The frames of this error fill all 2,048 characters that the server sends.
+    String advice =
+        errorClass.equals("TASK_WRITE_FAILED")
+                && Stream.ofNullable(plan)
+                    .flatMap(Plan::walk)
+                    .anyMatch(step -> step.op() instanceof Op.Run)
+            ? "\n  Spark 3.5 does not send the cause. If a function failed, count() on the table shows its error."
+            : "";
     return known
         .computeIfAbsent(errorClass, this::lookUp)
         .map(
             entry ->
                 new QueryException(
-                    message,
+                    message + advice,
                     errorClass,
                     entry.getString("state"),
                     parameters(Objects.toString(entry.get("template")), message, errorClass),
