@@ -52,6 +52,7 @@ final class ExecutorHeap {
     }
   }
 
+  @SuppressWarnings("BanJNDI") // The address comes from a process that this one started.
   private static JMXConnector connect() throws IOException {
     Set<String> own =
         ProcessHandle.current()

@@ -40,11 +40,12 @@ public final class GrpcTransport implements Transport {
 
   /** Connects, and fails at once if the address is wrong. */
   public static Transport open(Endpoint endpoint, Patience patience) {
+    Thread preload = Preload.thread();
     Link link = new Link(endpoint);
     try {
-      SessionState session = new SessionState(endpoint, link, patience);
       link.awaitFirstContact();
-      return new GrpcTransport(session);
+      preload.join();
+      return new GrpcTransport(new SessionState(endpoint, link, patience));
     } catch (InterruptedException e) {
       link.close();
       Thread.currentThread().interrupt();

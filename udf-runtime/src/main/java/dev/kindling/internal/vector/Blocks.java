@@ -118,7 +118,8 @@ public final class Blocks {
         read(block, ends[count] - ends[0], list.child());
         list.endRows(ends, 0, count);
       } else {
-        ((BytesBuilder) builder).addRun(ends, 0, count, block.array(), block.position());
+        int start = block.arrayOffset() + block.position();
+        ((BytesBuilder) builder).addRun(ends, 0, count, block.array(), start);
         block.position(block.position() + ends[count] - ends[0]);
       }
     }

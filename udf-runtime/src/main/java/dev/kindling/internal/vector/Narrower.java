@@ -37,25 +37,25 @@ final class Narrower {
     int width = (Long.SIZE - Long.numberOfLeadingZeros(differing >>> shift) + 7) / 8;
     block.put((byte) shift).put((byte) width).putLong(first);
     byte[] bytes = block.array();
-    int at = block.position();
+    int at = block.arrayOffset() + block.position();
     for (int i = 0; i < count && width > 0; i++, at += width) {
       LONGS.set(bytes, at, (values[i] ^ first) >>> shift);
     }
-    block.position(at);
+    block.position(at - block.arrayOffset());
   }
 
   void read(ByteBuffer block, Object array, int from, int count) {
     int shift = block.get();
     int width = block.get();
     long first = block.getLong();
-    long mask = width == Long.BYTES ? -1 : (1L << 8 * width) - 1;
+    long mask = width == Long.BYTES ? -1 : (1L << (8 * width)) - 1;
     long[] values = room(count);
     byte[] bytes = block.array();
-    int at = block.position();
+    int at = block.arrayOffset() + block.position();
     for (int i = 0; i < count; i++, at += width) {
       values[i] = first ^ (((long) LONGS.get(bytes, at) & mask) << shift);
     }
-    block.position(at);
+    block.position(at - block.arrayOffset());
     store(values, array, from, count);
   }
 
