@@ -11,7 +11,7 @@ import java.util.Objects;
 
 /** Runs contenders in turn on one piece of work, and checks that they agree. */
 final class Race {
-  private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("RUNS", "5"));
+  private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("RUNS", "9"));
   private static final int WARM_UPS = 3;
 
   /** A contender this slow gets one warm-up and three runs; ten times slower, one run in all. */

@@ -129,6 +129,11 @@ public final class SideBySide {
             heaps.get(0),
             heaps.get(1));
       }
+      // Spark's sort takes what memory it is allowed before it spills. This shows where that ends.
+      String more = Work.numbers("id % 160000", 160_000_000, 4);
+      System.out.printf(
+          "%nExecutor's live MiB for groups of 160M rows in all: %.0f%n",
+          ExecutorHeap.peakMebibytes(Commands.kindling("GROUPS", more, "-Xmx64m"), server.url()));
     }
   }
 }

@@ -1,8 +1,6 @@
 package dev.kindling.internal.spark;
 
-import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
-import scala.runtime.AbstractFunction1;
 
 /**
  * A filter that stands just before a job, and takes rows for it a shorter way.
@@ -13,14 +11,13 @@ import scala.runtime.AbstractFunction1;
  * from the job, it finds no reader and lets every row through, so no result depends on the short
  * way.
  */
-final class Intake extends AbstractFunction1<FlatRows.In, Boolean> implements Serializable {
+final class Intake extends StepFunction<FlatRows.In, Boolean> {
   private static final long serialVersionUID = 1;
 
-  private final String step;
   private transient @Nullable RowReader reader;
 
   Intake(String step) {
-    this.step = step;
+    super(step);
   }
 
   @Override
@@ -31,24 +28,5 @@ final class Intake extends AbstractFunction1<FlatRows.In, Boolean> implements Se
       reader = waiting;
     }
     return waiting == null || !waiting.offer(row);
-  }
-
-  /** See {@link PartitionAdapter#equals}. */
-  @Override
-  @SuppressWarnings("EqualsUsingHashCode")
-  public boolean equals(@Nullable Object other) {
-    return other != null
-        && other.getClass().getName().equals(getClass().getName())
-        && other.toString().equals(toString());
-  }
-
-  @Override
-  public int hashCode() {
-    return step.hashCode();
-  }
-
-  @Override
-  public String toString() {
-    return step;
   }
 }
