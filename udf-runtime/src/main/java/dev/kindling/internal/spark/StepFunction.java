@@ -16,7 +16,7 @@ abstract class StepFunction<A, R> extends AbstractFunction1<A, R> implements Ser
 
   /** By name, so that Spark finds a cached plan even after it has rebuilt its class loader. */
   @Override
-  @SuppressWarnings("EqualsUsingHashCode")
+  @SuppressWarnings("EqualsGetClass") // The same class of another loader is no instance of this.
   public final boolean equals(@Nullable Object other) {
     return other != null
         && other.getClass().getName().equals(getClass().getName())
