@@ -29,11 +29,23 @@ final class ShellCommand implements Callable<Integer> {
       import java.time.*;
       import java.util.*;
       import java.util.stream.*;
-      /set mode kindling normal -quiet
+      Spark spark = Spark.connect();
+      """;
+
+  /** JShell's own modes cut a preview short, and do not exist yet for a script to copy. */
+  private static final String FEEDBACK =
+      """
+      /set mode kindling -command
       /set prompt kindling "\\nkindling> " "     ...> "
       /set truncation kindling 100000
-      /set feedback kindling
-      Spark spark = Spark.connect();
+      /set format kindling pre "|  "
+      /set format kindling post "%n"
+      /set format kindling errorpre "|  "
+      /set format kindling errorpost "%n"
+      /set format kindling errorline "%n|    {err}"
+      /set format kindling display ""
+      /set format kindling display "{name} ==> {value}%n" vardecl,varinit,expression,varvalue,assignment-primary-added,modified,replaced,used-ok
+      /set format kindling display "|  {name} cannot be used yet, because of:{unresolved}{errors}%n" defined,notdefined-added,modified,replaced,used
       """;
 
   @Option(
@@ -49,8 +61,6 @@ final class ShellCommand implements Callable<Integer> {
   public Integer call() throws IOException, InterruptedException {
     List<Path> classPath = new ArrayList<>(MavenJars.resolve("--deps", dependencies, List.of()));
     classPath.addAll(ChildJvm.ownClassPath());
-    Path startup = Files.writeString(Files.createTempFile("kindling-", ".jsh"), STARTUP);
-    startup.toFile().deleteOnExit();
     try (ConnectionOptions.Target target = connection.choose()) {
       // A broken connection should end the command, not leave a shell with no spark in it.
       target.builder().connect().close();
@@ -60,11 +70,18 @@ final class ShellCommand implements Callable<Integer> {
                   "--class-path",
                   JavaCommand.classPath(classPath),
                   "--startup",
-                  startup.toString(),
+                  script(STARTUP),
                   "-R-Dkindling.preview=true"));
       ChildJvm.options(connection).forEach(option -> arguments.add("-R" + option));
+      arguments.addAll(List.of("--feedback", "kindling", script(FEEDBACK)));
       ServerMain.ignoreSignal("INT");
       return ChildJvm.run("jshell", arguments, target);
     }
+  }
+
+  private static String script(String text) throws IOException {
+    Path file = Files.writeString(Files.createTempFile("kindling-", ".jsh"), text);
+    file.toFile().deleteOnExit();
+    return file.toString();
   }
 }

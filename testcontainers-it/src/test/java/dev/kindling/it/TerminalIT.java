@@ -19,6 +19,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The shell, the progress bar and Ctrl-C, in a real terminal: a tmux server of this test's own. */
 @Tag("client")
 class TerminalIT extends SparkTest {
+  private static final String PROMPT = "\nkindling>\\s*\\z";
+
   @TempDir Path folder;
 
   private Shell.Exit tmux(String... arguments) throws Exception {
@@ -77,24 +79,36 @@ class TerminalIT extends SparkTest {
   @Test
   void theShellPreviewsShipsRedefinesAndSurvivesCtrlC() throws Exception {
     type("kindling shell");
-    awaitScreen("kindling>");
-    type("int step = 10");
-    type("long change(long x) { return x + step; }");
-    type("spark.range(1).apply(\"x long\", f -> Frame.row(\"x\", change(5)))");
+    atPrompt("int step = 10");
+    atPrompt("long change(long x) { return x + step; }");
+    atPrompt("spark.range(1).apply(\"x long\", f -> Frame.row(\"x\", change(5)))");
     awaitScreen("==> Table\n   x\nlong\n----\n  15\n");
-    type("long change(long x) { return x * step; }");
-    type("spark.range(1).apply(\"x long\", f -> Frame.row(\"x\", change(5)))");
+    atPrompt("long change(long x) { return x * step; }");
+    atPrompt("spark.range(1).apply(\"x long\", f -> Frame.row(\"x\", change(5)))");
     awaitScreen("----\n  50\n");
-    type("spark.range(1).apply(\"id long\", " + sleeper() + ").count()");
+    atPrompt("spark.range(1).apply(\"id long\", " + sleeper() + ").count()");
     interruptOnceStarted();
+    awaitScreen(PROMPT);
     tmux("send-keys", "-l", "spark.range(77).cou").ok();
     tmux("send-keys", "Tab").ok();
     awaitScreen("range\\(77\\).count\\(");
     type(")");
-    awaitScreen("==> 77\n");
+    awaitScreen("==> 77\n" + PROMPT);
     tmux("send-keys", "Up", "Enter").ok();
     awaitScreen("(?s)==> 77\n.*==> 77\n");
-    assertThat(screen()).doesNotContain("WARNING", "SLF4J");
+    // JShell's own mode would cut a preview of over 1,000 characters.
+    atPrompt(
+        "spark.sql(\"select repeat('x', 30) a, repeat('y', 30) b, repeat('z', 30) c, repeat('w', 30) d, id + 600 e from range(10)\")");
+    awaitScreen("(x{10}.* 60\\d\n){10}");
+    assertThat(screen()).doesNotContain("WARNING", "SLF4J", "jshell>", "feedback mode");
+  }
+
+  /** Keys that come while JShell is busy may be lost. */
+  private void atPrompt(String line) throws Exception {
+    awaitScreen(PROMPT);
+    String before = screen();
+    type(line);
+    Observe.until("the line is taken", () -> !screen().equals(before));
   }
 
   @Test
