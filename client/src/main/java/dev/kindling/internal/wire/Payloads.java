@@ -32,7 +32,6 @@ final class Payloads {
 
   private static CommonInlineUserDefinedFunction.Builder function(
       Payload payload, DataType result) {
-
     ByteString.Output bytes = ByteString.newOutput();
     try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
       out.writeObject(payload);
