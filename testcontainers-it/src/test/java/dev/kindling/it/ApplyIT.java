@@ -236,6 +236,13 @@ class ApplyIT extends SparkTest {
   }
 
   @Test
+  void aLocalServerKeepsUploadsOutOfTheWorkingFolder() {
+    Servers.local();
+    assertThat(value(numbers(1).apply("id long", f -> f))).isEqualTo(0L);
+    assertThat(Path.of("artifacts")).doesNotExist();
+  }
+
+  @Test
   void aFailureInTheMiddleOfAWriteIsShownOrSaysHowToSeeIt() {
     Table failing =
         numbers(20_000)

@@ -4,6 +4,8 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.reflect.AccessibleObject;
+import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,12 +38,34 @@ public final class ServerMain {
       daemon(() -> endWithParent(folder));
     }
     Class<?> server = Class.forName(SERVICE + "SparkConnectServer");
+    keepUploadsIn(folder);
     daemon(() -> reportPort(folder));
     try {
       server.getMethod("main", String[].class).invoke(null, (Object) new String[0]);
     } catch (InvocationTargetException e) {
       System.err.println(e.getCause());
       System.exit(1);
+    }
+  }
+
+  /**
+   * Spark 3.5 would keep uploads in the working folder, and has no setting for that. The server
+   * must run there all the same, for the user's relative paths. So its lazy value is set first.
+   */
+  private static void keepUploadsIn(Path folder) throws IOException {
+    try {
+      Class<?> manager =
+          Class.forName("org.apache.spark.sql.connect.artifact.SparkConnectArtifactManager$");
+      Object module = manager.getField("MODULE$").get(null);
+      Field root = manager.getDeclaredField("artifactRootPath");
+      Field computed = manager.getDeclaredField("bitmap$0");
+      AccessibleObject.setAccessible(new Field[] {root, computed}, true);
+      root.set(module, Files.createDirectory(folder.resolve("artifacts")));
+      computed.set(module, true);
+    } catch (ClassNotFoundException e) {
+      // Spark 4 has no such class, and uses its temporary folder.
+    } catch (ReflectiveOperationException | IllegalArgumentException e) {
+      System.err.println("Uploads go to the working folder: " + e);
     }
   }
 
