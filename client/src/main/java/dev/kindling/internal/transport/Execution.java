@@ -15,7 +15,6 @@ import io.grpc.StatusRuntimeException;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +32,7 @@ final class Execution implements Transport.Responses {
   private final Plan plan;
   private final Consumer<Execution> whenClosed;
   private final String id = UUID.randomUUID().toString();
-  private final AtomicBoolean closed = new AtomicBoolean();
+  private boolean closed;
   private @Nullable Call<?, ExecutePlanResponse> stream;
   private boolean mustSend = true;
   private final AtomicInteger sends = new AtomicInteger();
@@ -152,9 +151,11 @@ final class Execution implements Transport.Responses {
             request));
   }
 
+  /** A second caller waits for the first: the exit hook must not end before the release is sent. */
   @Override
-  public void close() {
-    if (closed.compareAndSet(false, true)) {
+  public synchronized void close() {
+    if (!closed) {
+      closed = true;
       session.end(attempts);
       // An execution that was sent twice is left to expire: a late first copy must still find it.
       if (sends.get() == 1 && over) {
