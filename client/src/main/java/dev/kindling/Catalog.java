@@ -4,7 +4,6 @@ import com.google.common.collect.Iterables;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.util.Names;
-import dev.kindling.internal.verbs.Rel;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -40,10 +39,7 @@ public final class Catalog {
 
   /** The names of the tables and views in the current schema, and of this session's views. */
   public List<String> tables() {
-    return names("SHOW TABLES", 1)
-        .filter(name -> !name.startsWith(Rel.CACHE_VIEW))
-        .sorted()
-        .toList();
+    return names("SHOW TABLES", 1).filter(name -> !Identifiers.isHidden(name)).sorted().toList();
   }
 
   /** The names of the tables and views in {@code schema} or {@code catalog.schema}. */

@@ -1,17 +1,12 @@
 package dev.kindling;
 
 import com.google.common.collect.Maps;
-import dev.kindling.frame.DataType.Simple;
-import dev.kindling.frame.Field;
 import dev.kindling.frame.Frame;
-import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action;
-import dev.kindling.internal.plan.Node;
-import dev.kindling.internal.plan.Op;
-import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.session.Session;
+import dev.kindling.internal.vector.Inference;
 import dev.kindling.internal.verbs.Binder;
-import dev.kindling.internal.verbs.Rel;
+import dev.kindling.internal.verbs.Sources;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -70,7 +65,7 @@ public final class Spark implements AutoCloseable {
         () ->
             run(
                 new Action.Sql(
-                    text, Map.of(), Arrays.stream(parameters).map(Node::literal).toList())));
+                    text, Map.of(), Arrays.stream(parameters).map(Inference::single).toList())));
   }
 
   /** As {@link #sql(String, Object...)}, with {@code :name} marks. */
@@ -81,17 +76,12 @@ public final class Spark implements AutoCloseable {
             run(
                 new Action.Sql(
                     text,
-                    new HashMap<>(Maps.transformValues(parameters, Node::literal)),
+                    new HashMap<>(Maps.transformValues(parameters, Inference::single)),
                     List.of())));
   }
 
   private Table run(Action.Sql statement) {
-    Rel result = Rel.of(session, session.sql(statement));
-    if (statement.isPlainlyAQuery()) {
-      // One round trip finds its faults now, and the columns that the next verb needs.
-      result.schema();
-    }
-    return new Table(result);
+    return new Table(Sources.sql(session, statement));
   }
 
   /** A table of one long column, {@code id}, from 0 to before {@code n}. */
@@ -101,17 +91,12 @@ public final class Spark implements AutoCloseable {
 
   /** A table of one long column, {@code id}, from {@code start} to before {@code end}. */
   public Table range(long start, long end, long step) {
-    return new Table(
-        Rel.of(
-            session,
-            new Plan(new Op.Range(start, end, step)),
-            Schema.of(new Field("id", Simple.LONG))));
+    return new Table(Sources.range(session, start, end, step));
   }
 
   /** A table of a frame's rows, in order. It lasts as long as this connection, and has no name. */
   public Table copyTo(Frame frame) {
-    return Calls.named(
-        "copyTo", () -> new Table(Rel.of(session, session.copy(frame), frame.schema())));
+    return Calls.named("copyTo", () -> new Table(Sources.frame(session, frame)));
   }
 
   /** Reads files or another source, as the cluster sees them. */
@@ -131,7 +116,7 @@ public final class Spark implements AutoCloseable {
 
   /** Makes a Java function callable by name in this session's SQL. */
   public void register(String name, Udf function) {
-    session.run(new Action.Register(name, Binder.ship(function.term(), session)));
+    session.commands().run(new Action.Register(name, Binder.ship(function.term(), session)));
   }
 
   /** The server's Spark version, such as {@code 4.2.0}. */

@@ -8,6 +8,8 @@ import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Node;
 import dev.kindling.internal.plan.Op.JoinKind;
 import dev.kindling.internal.plan.Op.SetKind;
+import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.session.Session;
 import dev.kindling.internal.task.Job.Shape;
 import dev.kindling.internal.util.Names;
 import dev.kindling.internal.verbs.Applies;
@@ -22,7 +24,6 @@ import dev.kindling.udf.CogroupFunction;
 import dev.kindling.udf.FrameFunction;
 import java.io.Serializable;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -506,12 +507,21 @@ public final class Table {
 
   /** Starts writing the rows to files or a table. */
   public TableWriter write() {
-    return new TableWriter(rel, Action.Mode.CREATE, Map.of(), List.of(), null);
+    return new TableWriter(this);
+  }
+
+  Session session() {
+    return rel.session();
+  }
+
+  /** The plan of the visible columns, in order. */
+  Plan output() {
+    return rel.output();
   }
 
   /** Makes the table a view of this name in this session, in place of any that has it. */
   public void createView(String name) {
-    rel.session().run(new Action.CreateView(rel.output(), Names.backticked(name)));
+    rel.session().commands().run(new Action.CreateView(rel.output(), Names.backticked(name)));
   }
 
   /**

@@ -3,10 +3,8 @@ package dev.kindling;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.io.FormatOptions;
 import dev.kindling.internal.plan.Identifiers;
-import dev.kindling.internal.plan.Op;
-import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.session.Session;
-import dev.kindling.internal.verbs.Rel;
+import dev.kindling.internal.verbs.Sources;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -60,11 +58,8 @@ public final class TableReader {
   /** Any format that the server has, such as {@code delta} or, with no path, {@code jdbc}. */
   public Table load(String format, String... paths) {
     return new Table(
-        Rel.of(
-            session,
-            new Plan(
-                new Op.Files(
-                    format, schema, FormatOptions.forReading(format, options), List.of(paths)))));
+        Sources.files(
+            session, format, schema, FormatOptions.forReading(format, options), List.of(paths)));
   }
 
   /** A table or view; see {@link Spark#table}. */
@@ -72,7 +67,6 @@ public final class TableReader {
     if (schema != null) {
       throw new QueryException("read: a table has its own schema. Leave schema(...) out.");
     }
-    return new Table(
-        Rel.of(session, new Plan(new Op.NamedTable(Identifiers.quote(name), options))));
+    return new Table(Sources.table(session, Identifiers.quote(name), options));
   }
 }

@@ -3,7 +3,6 @@ package dev.kindling;
 import dev.kindling.internal.io.FormatOptions;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Identifiers;
-import dev.kindling.internal.verbs.Rel;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -15,14 +14,18 @@ import org.jspecify.annotations.Nullable;
  * does.
  */
 public final class TableWriter {
-  private final Rel rel;
+  private final Table rel;
   private final Action.Mode mode;
   private final Map<String, String> options;
   private final List<String> partitionBy;
   private final @Nullable String format;
 
-  TableWriter(
-      Rel rel,
+  TableWriter(Table rel) {
+    this(rel, Action.Mode.CREATE, Map.of(), List.of(), null);
+  }
+
+  private TableWriter(
+      Table rel,
       Action.Mode mode,
       Map<String, String> options,
       List<String> partitionBy,
@@ -56,7 +59,9 @@ public final class TableWriter {
         rel,
         mode,
         options,
-        Calls.named("partitionBy", () -> Arrays.stream(names).map(rel::require).toList()),
+        Calls.named(
+            "partitionBy",
+            () -> Arrays.stream(names).map(name -> rel.schema().field(name).name()).toList()),
         format);
   }
 
@@ -102,6 +107,7 @@ public final class TableWriter {
 
   private void write(@Nullable String table, @Nullable String path) {
     rel.session()
+        .commands()
         .run(
             new Action.Write(
                 rel.output(),

@@ -1,6 +1,7 @@
 package dev.kindling.internal.plan;
 
 import dev.kindling.internal.task.Job;
+import dev.kindling.internal.vector.Vector;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -8,7 +9,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Something that the server does once, when asked, rather than a table. */
 public sealed interface Action {
-  record Sql(String text, Map<String, Node> named, List<Node> positional) implements Action {
+  record Sql(String text, Map<String, Vector> named, List<Vector> positional) implements Action {
     private static final Pattern QUERY =
         Pattern.compile(
             "(?is)[\\s(]*(select|values|with(?!.*\\b(insert|merge|update|delete)\\b))\\b");

@@ -4,6 +4,7 @@ import dev.kindling.QueryException;
 import dev.kindling.internal.util.Names;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -15,7 +16,18 @@ public final class Identifiers {
   private static final Pattern PART =
       Pattern.compile("\\G(?:`((?:[^`]|``)++)`|([^.`]++))(\\.(?!\\z)|\\z)");
 
+  private static final String HIDDEN = "__kindling_";
+
   private Identifiers() {}
+
+  /** A new name for a view of Kindling's own, which listings leave out. */
+  public static String hidden(String purpose) {
+    return HIDDEN + purpose + "_" + UUID.randomUUID().toString().replace("-", "");
+  }
+
+  public static boolean isHidden(String name) {
+    return name.startsWith(HIDDEN);
+  }
 
   /** The parts between the dots. A part that holds a dot or a backtick goes in backticks. */
   public static List<String> parts(String name) {

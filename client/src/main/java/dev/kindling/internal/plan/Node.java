@@ -4,11 +4,8 @@ import dev.kindling.QueryException;
 import dev.kindling.frame.DataType;
 import dev.kindling.internal.util.ValueText;
 import dev.kindling.internal.vector.Inference;
-import dev.kindling.internal.vector.Numbers;
-import dev.kindling.internal.vector.VectorBuilder;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -56,20 +53,7 @@ public final class Node {
   }
 
   public static Node literal(@Nullable Object value) {
-    List<?> values = Collections.singletonList(value);
-    DataType type = Inference.typeOfAll(values);
-    if (type instanceof DataType.Decimal widest && value instanceof Number number) {
-      int digits =
-          Numbers.toDecimal(number).precision()
-              - Numbers.toDecimal(number).scale()
-              + widest.scale();
-      type =
-          new DataType.Decimal(
-              Math.min(38, Math.max(digits, Math.max(1, widest.scale()))), widest.scale());
-    }
-    VectorBuilder builder = VectorBuilder.of(type, 1);
-    builder.add(value);
-    return new Node(new Term.Literal(builder.build()));
+    return new Node(new Term.Literal(Inference.single(value)));
   }
 
   public static Node call(String function, Node... arguments) {

@@ -35,6 +35,11 @@ public final class Plan {
     }
   }
 
+  /** A step that the server built, or SQL text, in the server's encoding. */
+  public static Plan remote(byte[] encoded) {
+    return new Plan(new Op.Remote(encoded));
+  }
+
   public Op op() {
     return op;
   }

@@ -1,26 +1,20 @@
 package dev.kindling.internal.session;
 
-import dev.kindling.FunctionException;
 import dev.kindling.KindlingException;
 import dev.kindling.Progress;
 import dev.kindling.QueryException;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.connect.Endpoint;
-import dev.kindling.internal.loader.Code;
-import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Op;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.proto.AnalyzePlanRequest;
 import dev.kindling.internal.proto.ConfigRequest;
 import dev.kindling.internal.ship.Extras;
-import dev.kindling.internal.ship.RowClasses;
-import dev.kindling.internal.ship.Shipment;
 import dev.kindling.internal.transport.Transport;
 import dev.kindling.internal.vector.Frames;
 import dev.kindling.internal.wire.PlanWriter;
 import dev.kindling.internal.wire.WireTypes;
-import java.io.Serializable;
 import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
@@ -37,7 +31,8 @@ public final class Session implements AutoCloseable {
   private final Transport transport;
   private final Endpoint endpoint;
   private final PlanWriter writer;
-  private final Extras extras;
+  private final Commands commands;
+  private final Shipping shipping;
   private final Consumer<Progress> progress;
   private final Spark3Errors spark3Errors = new Spark3Errors(this);
 
@@ -49,7 +44,8 @@ public final class Session implements AutoCloseable {
     this.transport = transport;
     this.endpoint = endpoint;
     this.writer = new PlanWriter(transport.version());
-    this.extras = extras;
+    this.commands = new Commands(this, transport, writer, progress);
+    this.shipping = new Shipping(transport, endpoint, extras);
     this.progress = progress;
   }
 
@@ -106,50 +102,16 @@ public final class Session implements AutoCloseable {
     }
   }
 
-  /** Runs an action, and gives the plan of its result if it has one. */
-  public Optional<Plan> run(Action action) {
-    Plan input =
-        action instanceof Action.Write write
-            ? prepared(write.plan())
-            : action instanceof Action.CreateView view ? prepared(view.plan()) : null;
-    return explained(
-        input,
-        () -> {
-          Plan result = null;
-          try (var responses = new Watched(transport.execute(writer.action(action)), progress)) {
-            for (var response = responses.next(); response != null; response = responses.next()) {
-              if (response.hasSqlCommandResult()) {
-                result =
-                    new Plan(
-                        new Op.Remote(response.getSqlCommandResult().getRelation().toByteArray()));
-              }
-            }
-          }
-          return Optional.ofNullable(result);
-        });
+  public Commands commands() {
+    return commands;
   }
 
-  /** The plan of a statement's result. Unless it is plainly a query, the server runs it now. */
-  public Plan sql(Action.Sql statement) {
-    return statement.isPlainlyAQuery()
-        ? new Plan(PlanWriter.query(statement))
-        : run(statement)
-            .orElseThrow(
-                () -> new QueryException("sql: the server gave no result for the statement."));
+  public Shipping shipping() {
+    return shipping;
   }
 
   public Plan copy(Frame frame) {
     return LocalData.plan(Frames.unwrap(frame), transport);
-  }
-
-  /** Captures a function as it is now, and uploads what the session lacks of it. */
-  public Code ship(String verb, Serializable function) {
-    if (endpoint.functionsProblem != null) {
-      throw new FunctionException(verb + ": " + endpoint.functionsProblem);
-    }
-    Shipment shipment = Shipment.of(verb, function, extras);
-    transport.upload(shipment.artifacts());
-    return shipment.code();
   }
 
   public Optional<String> conf(String key) {
@@ -189,12 +151,11 @@ public final class Session implements AutoCloseable {
   }
 
   /** The plan, once the session has the classes of the rows that its jobs take and give. */
-  private Plan prepared(Plan plan) {
-    transport.upload(
+  Plan prepared(Plan plan) {
+    shipping.prepare(
         plan.walk()
             .flatMap(
-                step -> step.op() instanceof Op.Run run ? RowClasses.of(run.job()) : Stream.empty())
-            .toList());
+                step -> step.op() instanceof Op.Run run ? Stream.of(run.job()) : Stream.empty()));
     return plan;
   }
 
@@ -202,7 +163,7 @@ public final class Session implements AutoCloseable {
     return spark3Errors.complete(error, plan);
   }
 
-  private <T> T explained(@Nullable Plan plan, Supplier<T> call) {
+  <T> T explained(@Nullable Plan plan, Supplier<T> call) {
     try {
       return call.get();
     } catch (QueryException e) {
@@ -212,7 +173,7 @@ public final class Session implements AutoCloseable {
 
   @Override
   public void close() {
-    transport.close();
+    shipping.close();
   }
 
   @Override

@@ -81,7 +81,7 @@ final class Spark3Errors {
 
   private Optional<Row> lookUp(String errorClass) {
     try {
-      Code code = session.ship("error", ErrorCatalog.LOOK_UP);
+      Code code = session.shipping().ship("error", ErrorCatalog.LOOK_UP);
       Source source = new Source(Schema.parse("name string"), 1, List.of(), List.of(), false);
       Job.Apply job =
           new Job.Apply(

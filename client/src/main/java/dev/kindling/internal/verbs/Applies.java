@@ -41,7 +41,7 @@ public final class Applies {
     }
     requireCarried(rel.schema(), "the table");
     Session session = rel.session();
-    Code code = session.ship(verb, function);
+    Code code = session.shipping().ship(verb, function);
     String name = "kindling." + verb + " " + code.id();
     boolean whole = shape != Shape.BATCHES && shape != Shape.BATCHES_WITH_PART;
     Grouping input = Grouping.of(rel, name, whole);

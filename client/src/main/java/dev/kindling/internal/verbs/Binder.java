@@ -84,7 +84,7 @@ public final class Binder {
   }
 
   public static Job.Call ship(Term.JavaCall call, Session session) {
-    Code code = session.ship("udf", call.function());
+    Code code = session.shipping().ship("udf", call.function());
     return new Job.Call(
         "kindling.udf " + code.id(),
         code,

@@ -3,6 +3,7 @@ package dev.kindling.internal.verbs;
 import com.google.common.base.Suppliers;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action;
+import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.plan.Node;
 import dev.kindling.internal.plan.Op;
 import dev.kindling.internal.plan.Plan;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -31,9 +31,6 @@ import org.jspecify.annotations.Nullable;
  * it is needed. So it survives verbs that shuffle, or that drop or change the columns it came from.
  */
 public final class Rel {
-  /** How the names of the views behind cached tables begin. */
-  public static final String CACHE_VIEW = "__kindling_cache_";
-
   /** Spark's analyzer gives up after 100 passes, and needs a few for each unanalyzed step. */
   private static final int STEPS_PER_ANALYSIS = 12;
 
@@ -177,8 +174,8 @@ public final class Rel {
 
   /** Spark does not recognize a function's plan when it is sent again, but it does a view's. */
   public Rel cached() {
-    String view = CACHE_VIEW + UUID.randomUUID().toString().replace("-", "");
-    session.run(new Action.CreateView(plan, view));
+    String view = Identifiers.hidden("cache");
+    session.commands().run(new Action.CreateView(plan, view));
     Plan kept = new Plan(new Op.NamedTable(view, Map.of()));
     session.setCached(kept, true);
     return new Rel(session, kept, names, groups, order, description);

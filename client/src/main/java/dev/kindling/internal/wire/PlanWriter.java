@@ -1,25 +1,17 @@
 package dev.kindling.internal.wire;
 
-import com.google.common.collect.Lists;
-import com.google.common.collect.Maps;
 import com.google.protobuf.ByteString;
 import com.google.protobuf.CodedOutputStream;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.UnsafeByteOperations;
 import com.google.protobuf.WireFormat;
-import dev.kindling.internal.plan.Action;
-import dev.kindling.internal.plan.Node;
 import dev.kindling.internal.plan.Op;
 import dev.kindling.internal.plan.Plan;
-import dev.kindling.internal.plan.Term;
 import dev.kindling.internal.proto.Aggregate;
-import dev.kindling.internal.proto.Command;
-import dev.kindling.internal.proto.Expression;
 import dev.kindling.internal.proto.Join;
 import dev.kindling.internal.proto.LocalRelation;
 import dev.kindling.internal.proto.Relation;
 import dev.kindling.internal.proto.SetOperation;
-import dev.kindling.internal.proto.WriteOperation;
 import dev.kindling.internal.spark.FlatRows;
 import dev.kindling.internal.task.Job;
 import java.io.IOException;
@@ -214,61 +206,5 @@ public final class PlanWriter {
               case INTERSECT -> SetOperation.SetOpType.SET_OP_TYPE_INTERSECT;
               case EXCEPT -> SetOperation.SetOpType.SET_OP_TYPE_EXCEPT;
             });
-  }
-
-  @SuppressWarnings(
-      "deprecation") // The old fields of a SQL command are the ones all versions read.
-  public dev.kindling.internal.proto.Plan action(Action action) {
-    Command.Builder out = Command.newBuilder();
-    if (action instanceof Action.Sql sql) {
-      out.getSqlCommandBuilder()
-          .setSql(sql.text())
-          .putAllArgs(Maps.transformValues(sql.named(), PlanWriter::literal))
-          .addAllPosArgs(Lists.transform(sql.positional(), PlanWriter::literal));
-    } else if (action instanceof Action.CreateView view) {
-      out.getCreateDataframeViewBuilder()
-          .setInput(relation(view.plan()))
-          .setName(view.identifier())
-          .setReplace(true);
-    } else if (action instanceof Action.Register register) {
-      out.setRegisterFunction(Payloads.of(register.job()).setFunctionName(register.name()));
-    } else {
-      write((Action.Write) action, out.getWriteOperationBuilder());
-    }
-    return dev.kindling.internal.proto.Plan.newBuilder().setCommand(out).build();
-  }
-
-  /** A statement as a step of a plan, which runs it each time that the plan runs. */
-  @SuppressWarnings("deprecation")
-  public static Op query(Action.Sql sql) {
-    Relation.Builder out = Relation.newBuilder();
-    out.getSqlBuilder()
-        .setQuery(sql.text())
-        .putAllArgs(Maps.transformValues(sql.named(), PlanWriter::literal))
-        .addAllPosArgs(Lists.transform(sql.positional(), PlanWriter::literal));
-    return new Op.Remote(out.build().toByteArray());
-  }
-
-  private static Expression.Literal literal(Node value) {
-    return Literals.of(((Term.Literal) value.term()).value(), 0);
-  }
-
-  private void write(Action.Write write, WriteOperation.Builder out) {
-    out.setInput(relation(write.plan()))
-        .putAllOptions(write.options())
-        .addAllPartitioningColumns(write.partitionBy())
-        .setMode(
-            switch (write.mode()) {
-              case CREATE -> WriteOperation.SaveMode.SAVE_MODE_ERROR_IF_EXISTS;
-              case APPEND -> WriteOperation.SaveMode.SAVE_MODE_APPEND;
-              case OVERWRITE -> WriteOperation.SaveMode.SAVE_MODE_OVERWRITE;
-            });
-    Optional.ofNullable(write.format()).ifPresent(out::setSource);
-    Optional.ofNullable(write.path()).ifPresent(out::setPath);
-    if (write.table() != null) {
-      out.getTableBuilder()
-          .setTableName(write.table())
-          .setSaveMethod(WriteOperation.SaveTable.TableSaveMethod.TABLE_SAVE_METHOD_SAVE_AS_TABLE);
-    }
   }
 }

@@ -20,7 +20,9 @@ import java.time.OffsetDateTime;
 import java.time.Period;
 import java.time.ZonedDateTime;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -48,6 +50,24 @@ public final class Inference {
           Map.entry(LocalTime.class, Simple.TIME));
 
   private Inference() {}
+
+  /** A vector of this one value, in the narrowest type that holds it. */
+  public static Vector single(@Nullable Object value) {
+    List<?> values = Collections.singletonList(value);
+    DataType type = typeOfAll(values);
+    if (type instanceof DataType.Decimal widest && value instanceof Number number) {
+      int digits =
+          Numbers.toDecimal(number).precision()
+              - Numbers.toDecimal(number).scale()
+              + widest.scale();
+      type =
+          new DataType.Decimal(
+              Math.min(38, Math.max(digits, Math.max(1, widest.scale()))), widest.scale());
+    }
+    VectorBuilder builder = VectorBuilder.of(type, 1);
+    builder.add(value);
+    return builder.build();
+  }
 
   /** The type for a class whose every value has the same one, or null. Enums are strings. */
   public static @Nullable DataType typeOfClass(Class<?> type) {
