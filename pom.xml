@@ -19,6 +19,7 @@
   <modules>
     <module>bom</module>
     <module>proto</module>
+    <module>frame</module>
     <module>udf-runtime</module>
     <module>client</module>
     <module>databricks</module>
@@ -70,6 +71,11 @@
       <dependency>
         <groupId>dev.kindling</groupId>
         <artifactId>kindling-proto</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindling</groupId>
+        <artifactId>kindling-frame</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,6 +19,11 @@
       </dependency>
       <dependency>
         <groupId>dev.kindling</groupId>
+        <artifactId>kindling-frame</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindling</groupId>
         <artifactId>kindling-udf-runtime</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -9,13 +9,17 @@
   </parent>
 
   <artifactId>kindling-udf-runtime</artifactId>
-  <description>All that travels to the cluster: frames, function interfaces and the adapter that Spark calls.</description>
+  <description>The interfaces that functions are written against, and the engine that runs them on the cluster.</description>
 
   <properties>
     <module.name>dev.kindling.runtime</module.name>
   </properties>
 
   <dependencies>
+    <dependency>
+      <groupId>dev.kindling</groupId>
+      <artifactId>kindling-frame</artifactId>
+    </dependency>
     <dependency>
       <groupId>org.jspecify</groupId>
       <artifactId>jspecify</artifactId>

@@ -4,7 +4,7 @@ import com.google.common.collect.Lists;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.arrow.ArrowReader;
 import dev.kindling.internal.arrow.ArrowWriter;
-import dev.kindling.internal.io.AtomicFiles;
+import dev.kindling.internal.util.AtomicFiles;
 import dev.kindling.internal.vector.Frames;
 import dev.kindling.internal.vector.StructVector;
 import java.io.BufferedInputStream;

@@ -1,9 +1,9 @@
 package dev.kindling;
 
 import dev.kindling.frame.Frame;
-import dev.kindling.internal.io.CsvColumns;
-import dev.kindling.internal.io.CsvGrid;
-import dev.kindling.internal.io.CsvSettings;
+import dev.kindling.internal.csv.CsvColumns;
+import dev.kindling.internal.csv.CsvGrid;
+import dev.kindling.internal.csv.CsvSettings;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Consumer;
+import org.slf4j.LoggerFactory;
 
 /**
  * Reads a CSV file on this machine into a frame. Immutable.
@@ -35,7 +36,9 @@ public final class Csv {
 
   /** Starts settings for a file that needs help; finish with {@link #load}. */
   public static Csv options() {
-    return new Csv(new CsvSettings());
+    CsvSettings settings = new CsvSettings();
+    settings.notes = note -> LoggerFactory.getLogger("dev.kindling").info(note);
+    return new Csv(settings);
   }
 
   /** With the types of some or all columns, in Spark DDL. A value that does not fit is an error. */

@@ -3,7 +3,7 @@ package dev.kindling.cli;
 import dev.kindling.Batches;
 import dev.kindling.Table;
 import dev.kindling.frame.Frame;
-import dev.kindling.internal.io.AtomicFiles;
+import dev.kindling.internal.util.AtomicFiles;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

@@ -8,7 +8,7 @@ import dev.kindling.Spark;
 import dev.kindling.Table;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.Frame;
-import dev.kindling.internal.io.CsvValues;
+import dev.kindling.internal.csv.CsvValues;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;

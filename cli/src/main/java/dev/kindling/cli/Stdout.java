@@ -2,7 +2,7 @@ package dev.kindling.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kindling.internal.io.AtomicFiles;
+import dev.kindling.internal.util.AtomicFiles;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

@@ -1,7 +1,4 @@
-/**
- * Reads CSV on this machine, and sets the options under which Spark's own text formats lose
- * nothing.
- */
+/** Sets the options under which Spark's own text formats lose nothing. */
 @NullMarked
 package dev.kindling.internal.io;
 

@@ -6,7 +6,7 @@ import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import com.google.common.hash.Hashing;
 import dev.kindling.ConnectionException;
-import dev.kindling.internal.io.AtomicFiles;
+import dev.kindling.internal.util.AtomicFiles;
 import eu.maveniverse.maven.mima.context.Context;
 import eu.maveniverse.maven.mima.context.ContextOverrides;
 import eu.maveniverse.maven.mima.context.Runtimes;

@@ -1,4 +1,4 @@
-package dev.kindling.internal.io;
+package dev.kindling.internal.util;
 
 import java.io.BufferedOutputStream;
 import java.io.IOException;

@@ -1,7 +1,5 @@
-package dev.kindling.internal.io;
+package dev.kindling.internal.csv;
 
-import com.google.common.base.Ascii;
-import com.google.common.base.CharMatcher;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.internal.vector.ConversionException;
@@ -48,15 +46,14 @@ public final class CsvValues {
   /** The number in Java's spelling, or null if the text is none. */
   static @Nullable String number(String text, char mark) {
     if (SPECIAL.matcher(text).matches()) {
-      return Ascii.equalsIgnoreCase(text, "nan")
-          ? "NaN"
-          : text.startsWith("-") ? "-Infinity" : "Infinity";
+      return text.equalsIgnoreCase("nan") ? "NaN" : text.startsWith("-") ? "-Infinity" : "Infinity";
     }
     String plain = text.replace('\u2212', '-');
     return (mark == '.' ? WITH_POINT : WITH_COMMA).matcher(plain).matches()
-        ? CharMatcher.anyOf(".,\u00A0\u202F")
-            .and(CharMatcher.isNot(mark))
-            .removeFrom(plain)
+        ? plain
+            .replace(mark == '.' ? "," : ".", "")
+            .replace("\u00A0", "")
+            .replace("\u202F", "")
             .replace(mark, '.')
         : null;
   }
@@ -68,9 +65,7 @@ public final class CsvValues {
     }
     String number = CODE.matcher(text).matches() ? null : number(text, mark);
     if (number == null || type == Simple.LONG) {
-      return number == null || number.equals("-0")
-          ? null
-          : com.google.common.primitives.Longs.tryParse(number);
+      return number == null || number.equals("-0") ? null : wholeNumber(number);
     }
     double value = Double.parseDouble(number);
     if (SPECIAL.matcher(number).matches()) {
@@ -83,7 +78,7 @@ public final class CsvValues {
     // exact.
     BigDecimal written = new BigDecimal(number);
     BigDecimal exact = new BigDecimal(value);
-    boolean whole = CharMatcher.anyOf(".eE").matchesNoneOf(number);
+    boolean whole = isDigits(number);
     boolean kept =
         whole
             ? Math.abs(value) < 0x1p53
@@ -93,6 +88,40 @@ public final class CsvValues {
                         .compareTo(written)
                     == 0;
     return kept ? value : null;
+  }
+
+  private static boolean isDigits(String number) {
+    for (int i = number.startsWith("-") ? 1 : 0; i < number.length(); i++) {
+      if (number.charAt(i) < '0' || number.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return true;
+  }
+
+  private static @Nullable Long wholeNumber(String number) {
+    try {
+      return isDigits(number) ? Long.valueOf(number) : null;
+    } catch (NumberFormatException tooLarge) {
+      return null;
+    }
+  }
+
+  /** The text without the spaces at its ends. No-break spaces count, which strip() would leave. */
+  static String trim(String text) {
+    int from = 0;
+    int to = text.length();
+    while (from < to && isSpace(text.charAt(from))) {
+      from++;
+    }
+    while (to > from && isSpace(text.charAt(to - 1))) {
+      to--;
+    }
+    return text.substring(from, to);
+  }
+
+  private static boolean isSpace(char c) {
+    return Character.isSpaceChar(c) || (c >= '\t' && c <= '\r') || c == '\u0085';
   }
 
   /** The value of a declared type, or an {@link IllegalArgumentException}. */

@@ -1,8 +1,7 @@
-package dev.kindling.internal.io;
+package dev.kindling.internal.csv;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Throwables;
 import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
@@ -15,6 +14,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
 /** Splits a CSV file into records, with FastCSV, and remembers which cells were in quotes. */
 final class CsvLines extends AbstractBaseCsvCallbackHandler<CsvLines.Line> {
@@ -73,7 +73,7 @@ final class CsvLines extends AbstractBaseCsvCallbackHandler<CsvLines.Line> {
       return reader.stream().limit(limit).toList();
     } catch (CsvParseException e) {
       throw new IllegalArgumentException(
-          Throwables.getCausalChain(e).stream()
+          Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
                   .map(Throwable::getMessage)
                   .collect(Collectors.joining(": "))
               + ". A quote inside a quoted cell is written twice.",

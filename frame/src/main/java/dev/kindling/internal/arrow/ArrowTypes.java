@@ -1,6 +1,5 @@
 package dev.kindling.internal.arrow;
 
-import com.google.common.base.Strings;
 import com.google.flatbuffers.FlatBufferBuilder;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
@@ -75,7 +74,8 @@ final class ArrowTypes {
       case Type.Time ->
           ((Time) field.type(new Time())).bitWidth() == 64 ? Simple.TIME : unsupported;
       case Type.Timestamp ->
-          Strings.isNullOrEmpty(((Timestamp) field.type(new Timestamp())).timezone())
+          Objects.requireNonNullElse(((Timestamp) field.type(new Timestamp())).timezone(), "")
+                  .isEmpty()
               ? Simple.TIMESTAMP_NTZ
               : Simple.TIMESTAMP;
       case Type.Duration -> Simple.DAY_TIME_INTERVAL;
@@ -124,7 +124,7 @@ final class ArrowTypes {
           case Type.Duration -> ((Duration) field.type(new Duration())).unit();
           default -> -1;
         };
-    return unit < 0 ? 0 : com.google.common.math.LongMath.pow(1000, TimeUnit.NANOSECOND - unit);
+    return unit < 0 ? 0 : Math.round(Math.pow(1000, TimeUnit.NANOSECOND - unit));
   }
 
   static int write(Schema schema, FlatBufferBuilder out) {

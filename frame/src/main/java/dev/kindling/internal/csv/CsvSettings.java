@@ -1,8 +1,9 @@
-package dev.kindling.internal.io;
+package dev.kindling.internal.csv;
 
 import dev.kindling.frame.Schema;
 import java.nio.charset.Charset;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** What the user said about a CSV file. Null means that it is to be found out. */
@@ -14,6 +15,9 @@ public final class CsvSettings {
   public @Nullable Charset charset;
   public Set<String> nulls = Set.of("NA");
 
+  /** Takes a sentence about each guess that the user may want to overrule. */
+  public Consumer<String> notes = note -> {};
+
   public CsvSettings copy() {
     CsvSettings copy = new CsvSettings();
     copy.types = types;
@@ -22,6 +26,7 @@ public final class CsvSettings {
     copy.skipLines = skipLines;
     copy.charset = charset;
     copy.nulls = nulls;
+    copy.notes = notes;
     return copy;
   }
 }

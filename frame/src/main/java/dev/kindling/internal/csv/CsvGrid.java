@@ -1,18 +1,14 @@
-package dev.kindling.internal.io;
+package dev.kindling.internal.csv;
 
-import com.google.common.base.CharMatcher;
-import dev.kindling.internal.io.CsvLines.Line;
+import dev.kindling.internal.csv.CsvLines.Line;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The header and the rows of a CSV file, found among its titles, blank rows and padding. */
 public final class CsvGrid {
-  private static final Logger LOG = LoggerFactory.getLogger("dev.kindling");
   private static final String DELIMITERS = "\t;,|";
   private static final int SAMPLE = 200;
 
@@ -55,7 +51,7 @@ public final class CsvGrid {
       }
     }
     for (int i = 0; i < width; i++) {
-      String name = CharMatcher.whitespace().trimFrom(header.cells().get(i));
+      String name = CsvValues.trim(header.cells().get(i));
       if (names.contains(name)) {
         throw new IllegalArgumentException(
             "the header on line "
@@ -92,7 +88,7 @@ public final class CsvGrid {
     if (filled.isEmpty()) {
       throw new IllegalArgumentException("the file is empty. It needs at least a header.");
     }
-    int header = given.skipLines != null ? 0 : findHeader(filled);
+    int header = given.skipLines != null ? 0 : findHeader(filled, settings);
     Line names = filled.get(header);
     if (names.cells().size() > 1) {
       return new CsvGrid(delimiter, names, filled.subList(header + 1, filled.size()));
@@ -162,7 +158,7 @@ public final class CsvGrid {
   /**
    * Rows of one cell above a full row of names are a title, if the table is wide enough to tell.
    */
-  private static int findHeader(List<Line> filled) {
+  private static int findHeader(List<Line> filled, CsvSettings settings) {
     int width = usualWidth(filled);
     int header = 0;
     while (width > 1
@@ -185,8 +181,8 @@ public final class CsvGrid {
               + names.number()
               + ", and may be a title or the header. Say how many lines come before the header (skipLines, --skip-lines), or which delimiter the file has (delimiter, --delimiter).");
     }
-    LOG.info(
-        "The header is on line {}; what stands above it is taken for a title.", names.number());
+    settings.notes.accept(
+        "The header is on line " + names.number() + "; what stands above it is taken for a title.");
     return header;
   }
 }

@@ -1,22 +1,20 @@
-package dev.kindling.internal.io;
+package dev.kindling.internal.csv;
 
-import com.google.common.base.CharMatcher;
-import com.google.common.collect.Iterables;
 import dev.kindling.frame.Column;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Frame;
-import dev.kindling.internal.io.CsvLines.Line;
+import dev.kindling.internal.csv.CsvLines.Line;
 import dev.kindling.internal.util.Json;
 import dev.kindling.internal.util.Names;
 import dev.kindling.internal.util.ValueText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * Gives each column of a CSV file its declared type, or the one that changes none of its values.
@@ -98,20 +96,30 @@ public final class CsvColumns {
                             || LOOKS_NUMERIC.matcher(text).matches()))
             .count();
     int odd =
-        Iterables.indexOf(
+        firstWhere(
             values,
-            text ->
-                text != null
-                    && GUESSES.stream()
-                        .allMatch(type -> CsvValues.guess(text, type, mark) == null));
+            text -> GUESSES.stream().allMatch(type -> CsvValues.guess(text, type, mark) == null));
     if (2 * numbers > present && odd >= 0) {
-      LoggerFactory.getLogger("dev.kindling")
-          .info(
-              "Column `{}` stays text, because of {} on line {}. To convert it, declare its type, name that value as a null, or use tryCast or toDate.",
-              name,
-              Json.quote(ValueText.brief(values.get(odd))),
-              grid.rows.get(odd).number());
+      settings.notes.accept(
+          "Column `"
+              + name
+              + "` stays text, because of "
+              + Json.quote(ValueText.brief(values.get(odd)))
+              + " on line "
+              + grid.rows.get(odd).number()
+              + ". To convert it, declare its type, name that value as a null, or use tryCast or toDate.");
     }
+  }
+
+  /** The position of the first value that is not null and passes the test, or -1. */
+  private static int firstWhere(List<@Nullable String> values, Predicate<String> test) {
+    for (int i = 0; i < values.size(); i++) {
+      String text = values.get(i);
+      if (text != null && test.test(text)) {
+        return i;
+      }
+    }
+    return -1;
   }
 
   private static @Nullable List<@Nullable Object> guess(
@@ -148,7 +156,7 @@ public final class CsvColumns {
       if (grid.padded && position > 0 && !row.quoted().get(position) && cell.startsWith(" ")) {
         cell = cell.substring(1);
       }
-      String bare = CharMatcher.whitespace().trimFrom(cell);
+      String bare = CsvValues.trim(cell);
       boolean shielded = asText && quotesMeanText && row.quoted().get(position);
       boolean missing =
           !shielded && ((asText ? cell : bare).isEmpty() || settings.nulls.contains(bare));
@@ -166,9 +174,7 @@ public final class CsvColumns {
     }
     boolean point = allNumbers(values, '.');
     boolean comma = allNumbers(values, ',');
-    int doubtful =
-        Iterables.indexOf(
-            values, text -> text != null && CharMatcher.anyOf(".,").matchesAnyOf(text));
+    int doubtful = firstWhere(values, text -> text.contains(".") || text.contains(","));
     if (!point || !comma || doubtful < 0) {
       return comma && !point ? ',' : '.';
     }

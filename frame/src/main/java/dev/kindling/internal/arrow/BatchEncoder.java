@@ -1,6 +1,5 @@
 package dev.kindling.internal.arrow;
 
-import com.google.common.collect.Lists;
 import com.google.flatbuffers.FlatBufferBuilder;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.internal.vector.BytesVector;
@@ -98,12 +97,15 @@ final class BatchEncoder {
 
   int header(FlatBufferBuilder out) {
     RecordBatch.startNodesVector(out, nodes.size());
-    Lists.reverse(nodes)
-        .forEach(node -> FieldNode.createFieldNode(out, node.size(), node.nullCount()));
+    // FlatBuffers builds a vector from its end.
+    for (int i = nodes.size() - 1; i >= 0; i--) {
+      FieldNode.createFieldNode(out, nodes.get(i).size(), nodes.get(i).nullCount());
+    }
     int nodesAt = out.endVector();
     RecordBatch.startBuffersVector(out, regions.size());
-    Lists.reverse(regions)
-        .forEach(region -> Buffer.createBuffer(out, region.offset(), region.length()));
+    for (int i = regions.size() - 1; i >= 0; i--) {
+      Buffer.createBuffer(out, regions.get(i).offset(), regions.get(i).length());
+    }
     int buffersAt = out.endVector();
     return RecordBatch.createRecordBatch(out, rows, nodesAt, buffersAt, 0, 0);
   }

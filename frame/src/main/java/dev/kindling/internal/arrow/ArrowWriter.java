@@ -2,7 +2,6 @@ package dev.kindling.internal.arrow;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.collect.Lists;
 import com.google.flatbuffers.FlatBufferBuilder;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
@@ -110,10 +109,10 @@ public final class ArrowWriter {
       Footer.startDictionariesVector(out, 0);
       int dictionariesAt = out.endVector();
       Footer.startRecordBatchesVector(out, batches.size());
-      Lists.reverse(batches)
-          .forEach(
-              batch ->
-                  Block.createBlock(out, batch.offset(), batch.headerLength(), batch.bodyLength()));
+      for (int i = batches.size() - 1; i >= 0; i--) {
+        var batch = batches.get(i);
+        Block.createBlock(out, batch.offset(), batch.headerLength(), batch.bodyLength());
+      }
       out.finish(
           Footer.createFooter(
               out, MetadataVersion.V5, schemaAt, dictionariesAt, out.endVector(), 0));

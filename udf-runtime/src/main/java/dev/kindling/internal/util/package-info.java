@@ -1,5 +1,0 @@
-/** Small helpers for names, text and reflection, shared by the client and the cluster. */
-@NullMarked
-package dev.kindling.internal.util;
-
-import org.jspecify.annotations.NullMarked;
