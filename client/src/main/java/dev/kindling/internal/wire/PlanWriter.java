@@ -12,7 +12,6 @@ import dev.kindling.internal.proto.Join;
 import dev.kindling.internal.proto.LocalRelation;
 import dev.kindling.internal.proto.Relation;
 import dev.kindling.internal.proto.SetOperation;
-import dev.kindling.internal.spark.FlatRows;
 import dev.kindling.internal.task.Job;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -154,24 +153,8 @@ public final class PlanWriter {
           .setSeed(sample.seed());
     } else {
       Job.OfTable job = ((Op.Run) op).job();
-      out.getMapPartitionsBuilder().setFunc(Payloads.of(job)).setInput(intake(job, input));
+      out.mergeFrom(Payloads.step(job, input));
     }
-  }
-
-  private static Relation.Builder intake(Job.OfTable job, Relation input) {
-    // A bean's columns are found by name, so they get the names of its setters.
-    Relation.Builder renamed = Relation.newBuilder();
-    renamed.getToDfBuilder().setInput(input).addAllColumnNames(FlatRows.accessors(job.input()));
-    if (!FlatRows.hasIntake(job)) {
-      return renamed;
-    }
-    Relation.Builder filtered = Relation.newBuilder();
-    filtered
-        .getFilterBuilder()
-        .setInput(renamed)
-        .getConditionBuilder()
-        .setCommonInlineUserDefinedFunction(Payloads.intakeOf(job));
-    return filtered;
   }
 
   private void pair(Op op, Relation left, Relation right, Relation.Builder out) {
