@@ -47,6 +47,7 @@ public final class Catalog {
     return spark.sql("SHOW TABLES IN " + Identifiers.quote(schema)).collect().rows().stream()
         .filter(row -> !row.getBoolean("isTemporary"))
         .map(row -> String.valueOf(row.get(1)))
+        .filter(name -> !Identifiers.isHidden(name))
         .sorted()
         .toList();
   }

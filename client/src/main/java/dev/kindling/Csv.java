@@ -1,6 +1,7 @@
 package dev.kindling;
 
 import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
 import dev.kindling.internal.csv.CsvColumns;
 import dev.kindling.internal.csv.CsvGrid;
 import dev.kindling.internal.csv.CsvSettings;
@@ -44,6 +45,14 @@ public final class Csv {
   /** With the types of some or all columns, in Spark DDL. A value that does not fit is an error. */
   public Csv types(String columns) {
     return with(changed -> changed.types = Calls.schema("types", columns));
+  }
+
+  /**
+   * With the types of a table that the rows are for. They hold for the columns that the file has,
+   * whatever the case of their names, unless {@link #types} names another.
+   */
+  public Csv typesLike(Schema table) {
+    return with(changed -> changed.tableTypes = table);
   }
 
   /** With this character between cells. */

@@ -1,8 +1,9 @@
 package dev.kindling;
 
 import dev.kindling.frame.Schema;
-import dev.kindling.internal.io.FormatOptions;
 import dev.kindling.internal.plan.Identifiers;
+import dev.kindling.internal.read.FileReads;
+import dev.kindling.internal.read.FormatOptions;
 import dev.kindling.internal.session.Session;
 import dev.kindling.internal.verbs.Sources;
 import java.util.List;
@@ -11,7 +12,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Reads files, tables and other sources, as the cluster sees them. Immutable. Options are those of
- * Spark's data sources. For a file on this machine, see {@link Csv}.
+ * Spark's data sources. A path that exists as written is never taken as a pattern. For a file on
+ * this machine, see {@link Csv}.
  */
 public final class TableReader {
   private final Session session;
@@ -45,7 +47,10 @@ public final class TableReader {
     return load("orc", paths);
   }
 
-  /** CSV with a header. Columns are strings unless a schema says more; a bad row is an error. */
+  /**
+   * CSV with a header. Columns are strings unless a schema says more; a bad row is an error. The
+   * files' lines are looked over once, now, unless the option {@code multiLine} is false.
+   */
   public Table csv(String... paths) {
     return load("csv", paths);
   }
@@ -58,8 +63,10 @@ public final class TableReader {
   /** Any format that the server has, such as {@code delta} or, with no path, {@code jdbc}. */
   public Table load(String format, String... paths) {
     return new Table(
-        Sources.files(
-            session, format, schema, FormatOptions.forReading(format, options), List.of(paths)));
+        Sources.plan(
+            session,
+            Calls.named(
+                "read", () -> FileReads.plan(session, format, schema, options, List.of(paths)))));
   }
 
   /** A table or view; see {@link Spark#table}. */

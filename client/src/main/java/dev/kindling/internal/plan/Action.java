@@ -14,6 +14,10 @@ public sealed interface Action {
         Pattern.compile(
             "(?is)[\\s(]*(select|values|with(?!.*\\b(insert|merge|update|delete)\\b))\\b");
 
+    public Sql(String text) {
+      this(text, Map.of(), List.of());
+    }
+
     /** Whether its first word shows that it changes nothing. If not, only the server can tell. */
     public boolean isPlainlyAQuery() {
       return QUERY.matcher(text).lookingAt();
@@ -22,22 +26,52 @@ public sealed interface Action {
 
   record CreateView(Plan plan, String identifier) implements Action {}
 
+  /** A view of rows as they are to be stored. */
+  record CreateRowsView(Rows rows, String identifier) implements Action {}
+
   record Register(String name, Job.Call job) implements Action {}
 
-  /** A write to a table, to a path or, with neither, to wherever the options say. */
+  /**
+   * One of Spark's own writes: to a table, to a path or, with neither, to where the options say.
+   *
+   * @param counted whether to ask for the number of rows
+   */
   record Write(
-      Plan plan,
+      Rows rows,
+      Method method,
       @Nullable String format,
       @Nullable String table,
       @Nullable String path,
-      Mode mode,
       Map<String, String> options,
-      List<String> partitionBy)
+      List<String> partitionBy,
+      boolean counted)
       implements Action {}
 
-  enum Mode {
-    CREATE,
-    APPEND,
-    OVERWRITE
+  /** The methods of Spark's two writers. */
+  enum Method {
+    /** {@code save} or {@code saveAsTable}. */
+    SAVE_NEW,
+    SAVE_APPEND,
+    SAVE_OVERWRITE,
+    /** {@code insertInto}, which matches columns by position. */
+    INSERT,
+    INSERT_OVERWRITE,
+    /** {@code writeTo}, for catalogs and formats of the second data source API. */
+    V2_APPEND,
+    V2_OVERWRITE,
+    V2_OVERWRITE_PARTITIONS
+  }
+
+  /** Columns computed from a plan, whose own columns go by {@link #input}. */
+  record Rows(Plan plan, int width, List<SqlColumn> columns) {
+    public static String input(int position) {
+      return "c" + position;
+    }
+  }
+
+  record SqlColumn(String name, String sql, @Nullable String comment) {
+    public SqlColumn(String name, String sql) {
+      this(name, sql, null);
+    }
   }
 }

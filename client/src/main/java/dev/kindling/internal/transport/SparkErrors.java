@@ -1,5 +1,6 @@
 package dev.kindling.internal.transport;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import com.google.rpc.ErrorInfo;
 import dev.kindling.QueryException;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,12 +82,30 @@ final class SparkErrors {
             ? "The query is too deep for the server. Compute part of a long expression in an earlier mutate, or write a step to a table and go on from that."
             : TAIL.split(whole, 2)[0].strip();
     return new QueryException(
-        message,
+        message + fileReason(errorClass, chain, session),
         errorClass,
         sqlState,
         details.map(found -> found.getMessageParametersMap()).orElse(Map.of()),
         position(whole),
         cause);
+  }
+
+  /** Spark names the file that it could not read or write, and leaves the reason to the causes. */
+  private static String fileReason(
+      @Nullable String errorClass,
+      List<FetchErrorDetailsResponse.Error> chain,
+      SessionState session) {
+    if (errorClass == null || !errorClass.matches("FAILED_READ_FILE.NO_HINT|TASK_WRITE_FAILED")) {
+      return "";
+    }
+    return chain.stream()
+        .skip(1)
+        .flatMap(cause -> cause.getMessage().lines().findFirst().stream())
+        .filter(line -> !line.contains(errorClass))
+        .distinct()
+        .limit(3)
+        .map(line -> "\n  " + Ascii.truncate(session.link().redact(line), 300, "..."))
+        .collect(Collectors.joining());
   }
 
   private static List<FetchErrorDetailsResponse.Error> fetchChain(

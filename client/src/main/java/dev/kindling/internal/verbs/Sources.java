@@ -8,21 +8,14 @@ import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Op;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.session.Session;
-import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
 /** The tables that a pipeline begins with. */
 public final class Sources {
   private Sources() {}
 
-  public static Rel files(
-      Session session,
-      String format,
-      @Nullable Schema schema,
-      Map<String, String> options,
-      List<String> paths) {
-    return Rel.of(session, new Plan(new Op.Files(format, schema, options, paths)));
+  public static Rel plan(Session session, Plan plan) {
+    return Rel.of(session, plan);
   }
 
   public static Rel table(Session session, String identifier, Map<String, String> options) {

@@ -8,19 +8,27 @@ import dev.kindling.internal.proto.Command;
 import dev.kindling.internal.proto.Expression;
 import dev.kindling.internal.proto.Relation;
 import dev.kindling.internal.proto.WriteOperation;
+import dev.kindling.internal.proto.WriteOperation.SaveMode;
+import dev.kindling.internal.proto.WriteOperation.SaveTable.TableSaveMethod;
+import dev.kindling.internal.proto.WriteOperationV2;
 import dev.kindling.internal.vector.Vector;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
 
 /** Writes actions as protobuf. Thread-safe. */
 public final class ActionWriter {
+  /** How the name of a write's observed row count begins. */
+  public static final String ROW_COUNT = "kindling.rows.";
+
   private final PlanWriter plans;
 
   public ActionWriter(PlanWriter plans) {
     this.plans = plans;
   }
 
-  @SuppressWarnings(
-      "deprecation") // The old fields of a SQL command are the ones all versions read.
+  @SuppressWarnings("deprecation") // All versions read the old fields of a SQL command.
   public dev.kindling.internal.proto.Plan action(Action action) {
     Command.Builder out = Command.newBuilder();
     if (action instanceof Action.Sql sql) {
@@ -29,14 +37,13 @@ public final class ActionWriter {
           .putAllArgs(Maps.transformValues(sql.named(), ActionWriter::literal))
           .addAllPosArgs(Lists.transform(sql.positional(), ActionWriter::literal));
     } else if (action instanceof Action.CreateView view) {
-      out.getCreateDataframeViewBuilder()
-          .setInput(plans.relation(view.plan()))
-          .setName(view.identifier())
-          .setReplace(true);
+      view(plans.relation(view.plan()), view.identifier(), out);
+    } else if (action instanceof Action.CreateRowsView view) {
+      view(rows(view.rows()).relation, view.identifier(), out);
     } else if (action instanceof Action.Register register) {
       out.setRegisterFunction(Payloads.of(register.job()).setFunctionName(register.name()));
-    } else {
-      write((Action.Write) action, out.getWriteOperationBuilder());
+    } else if (action instanceof Action.Write write) {
+      write(write, out);
     }
     return dev.kindling.internal.proto.Plan.newBuilder().setCommand(out).build();
   }
@@ -52,26 +59,71 @@ public final class ActionWriter {
     return Plan.remote(out.build().toByteArray());
   }
 
+  public SqlRelation rows(Action.Rows rows) {
+    return new SqlRelation(plans.relation(rows.plan()))
+        .renamed(IntStream.range(0, rows.width()).mapToObj(Action.Rows::input).toList())
+        .select(rows.columns());
+  }
+
   private static Expression.Literal literal(Vector value) {
     return Literals.of(value, 0);
   }
 
-  private void write(Action.Write write, WriteOperation.Builder out) {
-    out.setInput(plans.relation(write.plan()))
-        .putAllOptions(write.options())
-        .addAllPartitioningColumns(write.partitionBy())
-        .setMode(
-            switch (write.mode()) {
-              case CREATE -> WriteOperation.SaveMode.SAVE_MODE_ERROR_IF_EXISTS;
-              case APPEND -> WriteOperation.SaveMode.SAVE_MODE_APPEND;
-              case OVERWRITE -> WriteOperation.SaveMode.SAVE_MODE_OVERWRITE;
-            });
+  private static void view(Relation rows, String name, Command.Builder out) {
+    out.getCreateDataframeViewBuilder().setInput(rows).setName(name).setReplace(true);
+  }
+
+  private void write(Action.Write write, Command.Builder out) {
+    SqlRelation rows = rows(write.rows());
+    Relation input =
+        (write.counted() ? rows.counted(ROW_COUNT + UUID.randomUUID()) : rows).relation;
+    TableSaveMethod save = TableSaveMethod.TABLE_SAVE_METHOD_SAVE_AS_TABLE;
+    TableSaveMethod insert = TableSaveMethod.TABLE_SAVE_METHOD_INSERT_INTO;
+    Command.Builder unused =
+        switch (write.method()) {
+          case SAVE_NEW -> v1(write, input, SaveMode.SAVE_MODE_ERROR_IF_EXISTS, save, out);
+          case SAVE_APPEND -> v1(write, input, SaveMode.SAVE_MODE_APPEND, save, out);
+          case SAVE_OVERWRITE -> v1(write, input, SaveMode.SAVE_MODE_OVERWRITE, save, out);
+          case INSERT -> v1(write, input, SaveMode.SAVE_MODE_APPEND, insert, out);
+          case INSERT_OVERWRITE -> v1(write, input, SaveMode.SAVE_MODE_OVERWRITE, insert, out);
+          case V2_APPEND -> v2(write, input, WriteOperationV2.Mode.MODE_APPEND, out);
+          case V2_OVERWRITE -> v2(write, input, WriteOperationV2.Mode.MODE_OVERWRITE, out);
+          case V2_OVERWRITE_PARTITIONS ->
+              v2(write, input, WriteOperationV2.Mode.MODE_OVERWRITE_PARTITIONS, out);
+        };
+  }
+
+  private static Command.Builder v1(
+      Action.Write write,
+      Relation input,
+      SaveMode mode,
+      TableSaveMethod method,
+      Command.Builder command) {
+    WriteOperation.Builder out =
+        WriteOperation.newBuilder()
+            .setInput(input)
+            .setMode(mode)
+            .putAllOptions(write.options())
+            .addAllPartitioningColumns(write.partitionBy());
     Optional.ofNullable(write.format()).ifPresent(out::setSource);
     Optional.ofNullable(write.path()).ifPresent(out::setPath);
     if (write.table() != null) {
-      out.getTableBuilder()
-          .setTableName(write.table())
-          .setSaveMethod(WriteOperation.SaveTable.TableSaveMethod.TABLE_SAVE_METHOD_SAVE_AS_TABLE);
+      out.getTableBuilder().setTableName(write.table()).setSaveMethod(method);
     }
+    return command.setWriteOperation(out);
+  }
+
+  private static Command.Builder v2(
+      Action.Write write, Relation input, WriteOperationV2.Mode mode, Command.Builder command) {
+    WriteOperationV2.Builder out =
+        WriteOperationV2.newBuilder()
+            .setInput(input)
+            .setMode(mode)
+            .setTableName(Objects.requireNonNull(write.table()))
+            .putAllOptions(write.options());
+    if (mode == WriteOperationV2.Mode.MODE_OVERWRITE) {
+      out.getOverwriteConditionBuilder().getLiteralBuilder().setBoolean(true);
+    }
+    return command.setWriteOperationV2(out);
   }
 }

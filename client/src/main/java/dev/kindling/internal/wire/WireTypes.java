@@ -122,14 +122,14 @@ public final class WireTypes {
     return wire.build();
   }
 
-  static String ddl(Schema schema) {
+  public static String ddl(Schema schema) {
     return schema.fields().stream()
         .map(field -> Names.backticked(field.name()) + " " + ddl(field.type()))
         .collect(Collectors.joining(","));
   }
 
   /** DDL in which every field's name is quoted, and no session setting changes a type. */
-  static String ddl(DataType type) {
+  public static String ddl(DataType type) {
     if (type instanceof DataType.Struct struct) {
       return "struct<" + ddl(struct.schema()) + ">";
     }

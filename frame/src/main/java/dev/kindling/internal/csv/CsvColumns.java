@@ -3,6 +3,7 @@ package dev.kindling.internal.csv;
 import dev.kindling.frame.Column;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
+import dev.kindling.frame.Field;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.csv.CsvLines.Line;
 import dev.kindling.internal.util.Json;
@@ -59,7 +60,7 @@ public final class CsvColumns {
 
   private Column column(int position) {
     String name = grid.names.get(position);
-    DataType declared = settings.types.has(name) ? settings.types.field(name).type() : null;
+    DataType declared = declaredType(name);
     List<@Nullable String> values = cells(position, false);
     if (declared == Simple.STRING
         || (declared == null && values.stream().allMatch(Objects::isNull))) {
@@ -82,6 +83,17 @@ public final class CsvColumns {
     }
     explainText(name, values, mark);
     return Column.of(name, Simple.STRING, cells(position, true));
+  }
+
+  private @Nullable DataType declaredType(String name) {
+    if (settings.types.has(name)) {
+      return settings.types.field(name).type();
+    }
+    return settings.tableTypes.fields().stream()
+        .filter(field -> field.name().equalsIgnoreCase(name))
+        .map(Field::type)
+        .findFirst()
+        .orElse(null);
   }
 
   /** Says why a column that looks like numbers or dates stays text. */

@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** What the user said about a CSV file. Null means that it is to be found out. */
 public final class CsvSettings {
   public Schema types = Schema.of();
+  public Schema tableTypes = Schema.of();
   public @Nullable Character delimiter;
   public @Nullable Character decimalMark;
   public @Nullable Integer skipLines;
@@ -21,6 +22,7 @@ public final class CsvSettings {
   public CsvSettings copy() {
     CsvSettings copy = new CsvSettings();
     copy.types = types;
+    copy.tableTypes = tableTypes;
     copy.delimiter = delimiter;
     copy.decimalMark = decimalMark;
     copy.skipLines = skipLines;

@@ -1,0 +1,80 @@
+package dev.kindling.internal.driver;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Paths, and the conventions of a folder that Spark wrote. */
+final class Folders {
+  /** The file that holds the types of a folder's partition columns. */
+  static final String PARTITION_NOTE = "_kindling_partitions";
+
+  private Folders() {}
+
+  static String child(String folder, String name) {
+    return folder.endsWith("/") ? folder + name : folder + "/" + name;
+  }
+
+  static String name(String path) {
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  static String parent(String path) {
+    String parent = path.substring(0, path.lastIndexOf('/'));
+    return parent.endsWith(":") ? parent + "/" : parent;
+  }
+
+  /** Whether Spark passes over a name when it reads. */
+  static boolean isHidden(String name) {
+    return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+  }
+
+  /** Whether anything is there but empty folders and what unfinished writes leave. */
+  static boolean holdsFiles(Storage storage, String path) throws IOException {
+    if (!storage.isFolder(path)) {
+      return storage.exists(path);
+    }
+    for (Storage.Entry entry : storage.list(path)) {
+      boolean unfinished = entry.name().matches("_temporary|\\.spark-staging-.*|\\.kindling");
+      if (!unfinished && (!entry.isFolder() || holdsFiles(storage, child(path, entry.name())))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** The paths of the partition folders that lie so many levels down, relative to the folder. */
+  static List<String> partitions(Storage storage, String folder, int levels) throws IOException {
+    List<String> found = new ArrayList<>();
+    for (Storage.Entry entry : storage.list(folder)) {
+      if (!entry.isFolder() || isHidden(entry.name())) {
+        continue;
+      }
+      if (levels == 1) {
+        found.add(entry.name());
+      } else {
+        for (String below : partitions(storage, child(folder, entry.name()), levels - 1)) {
+          found.add(entry.name() + "/" + below);
+        }
+      }
+    }
+    return found;
+  }
+
+  /** Undoes the percent escapes in the name of a partition's folder. */
+  static String unescape(String name) {
+    return URLDecoder.decode(
+        name.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
+  }
+
+  /** The folder's note on its partition columns, or nothing. */
+  static String partitionNote(Storage storage, String folder) throws IOException {
+    String note = child(folder, PARTITION_NOTE);
+    return storage.isFolder(folder) && storage.exists(note)
+        ? new String(storage.read(note), UTF_8)
+        : "";
+  }
+}

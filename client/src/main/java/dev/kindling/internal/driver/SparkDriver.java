@@ -1,0 +1,50 @@
+package dev.kindling.internal.driver;
+
+import java.io.IOException;
+import java.util.Map;
+
+/** The server's side of the calling session. */
+public final class SparkDriver {
+  private final ScalaObject session;
+
+  private SparkDriver(ScalaObject session) {
+    this.session = session;
+  }
+
+  static SparkDriver ofThisThread() throws IOException {
+    if (ScalaObject.module("org.apache.spark.TaskContext").call("get").value() != null) {
+      throw new IOException("the call was planned as a task");
+    }
+    return new SparkDriver(
+        ScalaObject.module("org.apache.spark.sql.SparkSession")
+            .call("getActiveSession")
+            .call("get"));
+  }
+
+  /** A path as a write with these options would resolve it, and the storage that holds it. */
+  record Place(Storage storage, String path) {}
+
+  Place place(String path, Map<String, String> options) throws IOException {
+    ScalaObject conf =
+        session.call("sessionState").call("newHadoopConfWithOptions", ScalaObject.map(options));
+    ScalaObject given = HadoopStorage.path(path);
+    ScalaObject files = given.call("getFileSystem", conf);
+    String qualified = files.call("makeQualified", given).text();
+    return qualified.startsWith(LocalStorage.SCHEME)
+        ? new Place(new LocalStorage(), LocalStorage.withoutLinks(qualified))
+        : new Place(new HadoopStorage(files), qualified);
+  }
+
+  ScalaObject catalog() throws IOException {
+    return session.call("sessionState").call("catalog");
+  }
+
+  ScalaObject columnsOf(String view) throws IOException {
+    return session.call("table", view).call("schema").call("asNullable");
+  }
+
+  /** Drops what the server has cached of a table or a path. */
+  void refresh(String method, String name) throws IOException {
+    session.call("catalog").call(method, name);
+  }
+}

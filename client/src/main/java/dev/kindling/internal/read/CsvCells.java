@@ -1,0 +1,88 @@
+package dev.kindling.internal.read;
+
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.DataType.Simple;
+import dev.kindling.internal.wire.SqlText;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * SQL that turns a cell's text into a value, or fails. Spark's own parser knows one spelling of
+ * null, takes neither R's {@code 1e+05} nor pandas' {@code 3.0} as a whole number, and rounds
+ * decimals and drops times of day with no error.
+ *
+ * @param given the user's options; a type that one of them governs is left to Spark
+ */
+record CsvCells(Map<String, String> given) {
+  private static final String DAY = "^[-+]?\\d{4,7}-\\d\\d?-\\d\\d?";
+  private static final String CLOCK = "[ T]\\d\\d?(:\\d\\d?(:\\d\\d?(\\.\\d{0,6}0*)?)?)?";
+  private static final DataType WIDE = new DataType.Decimal(38, 18);
+
+  boolean parses(DataType type) {
+    if (type instanceof DataType.Decimal) {
+      return lacks("locale");
+    }
+    if (!(type instanceof Simple simple)) {
+      return false;
+    }
+    return switch (simple) {
+      case BOOLEAN, BYTE, SHORT, INT, LONG -> true;
+      case FLOAT, DOUBLE -> lacks("nanValue", "positiveInf", "negativeInf");
+      case DATE -> lacks("dateFormat");
+      case TIMESTAMP -> lacks("timestampFormat", "timeZone");
+      case TIMESTAMP_NTZ -> lacks("timestampNTZFormat");
+      default -> false;
+    };
+  }
+
+  private boolean lacks(String... options) {
+    return Stream.of(options).noneMatch(given::containsKey);
+  }
+
+  String parse(String cell, DataType type, String column) {
+    String text = "trim(" + cell + ")";
+    String refusal =
+        raise("column `" + column + "` is " + type + ", which cannot hold \"", cell, "\".");
+    return "coalesce(%s, IF(%s IS NULL OR %s IN ('', 'NA'), NULL, %s))"
+        .formatted(exact(text, type), cell, text, refusal);
+  }
+
+  /** The value, or null if the text is not exactly one. */
+  private static String exact(String text, DataType type) {
+    String cast = SqlText.tryCast(text, type);
+    if (type.isIntegral()) {
+      String number = SqlText.tryCast(text, WIDE);
+      return "coalesce(%s, IF(%s %% 1 = 0, %s, NULL))"
+          .formatted(cast, number, SqlText.tryCast(number, type));
+    }
+    if (type instanceof DataType.Decimal decimal) {
+      DataType finest = new DataType.Decimal(38, 38 - decimal.precision() + decimal.scale());
+      String rounded = matches(text, "\\.\\d{" + decimal.scale() + "}0*[1-9]\\d*$");
+      return "IF(NOT %s AND %s = %s, %s, NULL)"
+          .formatted(rounded, SqlText.tryCast(cast, finest), SqlText.tryCast(text, finest), cast);
+    }
+    if (type == Simple.FLOAT || type == Simple.DOUBLE) {
+      // Java's parser, which Spark's cast uses, takes 3d and 5f for numbers.
+      return "IF(right(%1$s, 1) IN ('d', 'D', 'f', 'F') AND lower(right(%1$s, 3)) <> 'inf', NULL, %2$s)"
+          .formatted(text, cast);
+    }
+    String shape =
+        switch ((Simple) type) {
+          case DATE -> DAY + "([ T]0?0:00(:00(\\.0*)?)?)?$";
+          case TIMESTAMP -> DAY + "(" + CLOCK + "( ?[-+A-Za-z].*)?)?$";
+          case TIMESTAMP_NTZ -> DAY + "(" + CLOCK + ")?$";
+          default -> "";
+        };
+    return shape.isEmpty() ? cast : "IF(%s, %s, NULL)".formatted(matches(text, shape), cast);
+  }
+
+  private static String matches(String text, String pattern) {
+    return "regexp_like(" + text + ", " + SqlText.string(pattern) + ")";
+  }
+
+  /** SQL that fails with a message about the file: the text before, a value, and the text after. */
+  static String raise(String before, String value, String after) {
+    return "raise_error(concat('read: ', _metadata.file_path, %s, %s, %s))"
+        .formatted(SqlText.string(": " + before), SqlText.brief(value), SqlText.string(after));
+  }
+}

@@ -1,0 +1,86 @@
+package dev.kindling.internal.write;
+
+import dev.kindling.frame.Frame;
+import dev.kindling.frame.Row;
+import dev.kindling.frame.Schema;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * What a target holds before a write.
+ *
+ * @param declaredTypes the server's own spelling of each column's type, where it is known
+ * @param partitioning each a column's name or, in Iceberg, a transform such as {@code days(at)}
+ * @param details the rows of "Detailed Table Information"
+ */
+record Existing(
+    String format,
+    Schema schema,
+    Map<String, String> declaredTypes,
+    Map<String, String> comments,
+    List<String> partitioning,
+    Map<String, String> details) {
+  Existing(String format, Schema schema, List<String> partitioning) {
+    this(format, schema, Map.of(), Map.of(), partitioning, Map.of());
+  }
+
+  /** Reads the rows of DESCRIBE TABLE EXTENDED, which begin with one for each column. */
+  static Existing described(Schema schema, Frame description) {
+    Map<String, String> types = new HashMap<>();
+    Map<String, String> comments = new HashMap<>();
+    Map<String, String> details = new HashMap<>();
+    List<String> partitioning = new ArrayList<>();
+    String section = "";
+    for (Row row : description.rows()) {
+      String name = Objects.toString(row.get(0), "");
+      String value = Objects.toString(row.get(1), "");
+      if (types.size() < schema.size()) {
+        String column = schema.field(types.size()).name();
+        types.put(column, value);
+        String comment = Objects.toString(row.get(2), "");
+        if (!comment.isEmpty()) {
+          comments.put(column, comment);
+        }
+      } else if (value.isEmpty() && name.startsWith("# ")) {
+        section = name;
+      } else if (section.equals("# Partition Information") && !name.matches("|# col_name")) {
+        partitioning.add(columnOrText(name, schema));
+      } else if (section.equals("# Partitioning") && name.startsWith("Part ")) {
+        partitioning.add(columnOrText(value, schema));
+      } else if (section.equals("# Detailed Table Information")) {
+        details.put(name, value);
+      }
+    }
+    return new Existing(
+        Formats.name(details.getOrDefault("Provider", "")),
+        schema,
+        types,
+        comments,
+        partitioning,
+        details);
+  }
+
+  private static String columnOrText(String text, Schema schema) {
+    String unquoted = text.replaceFirst("(?s)^`(.*)`$", "$1").replace("``", "`");
+    return !schema.has(text) && schema.has(unquoted) ? unquoted : text;
+  }
+
+  boolean isView() {
+    return details.getOrDefault("Type", "").endsWith("VIEW");
+  }
+
+  /** The format whose limits hold. A Hive table's is that of its files. */
+  String fileFormat() {
+    String serde = details.getOrDefault("Serde Library", "");
+    if (!format.equals("hive")) {
+      return format;
+    }
+    if (serde.endsWith("LazySimpleSerDe")) {
+      return Formats.HIVE_TEXT;
+    }
+    return serde.endsWith("OrcSerde") ? "orc" : format;
+  }
+}

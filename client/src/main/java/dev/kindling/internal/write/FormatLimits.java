@@ -1,0 +1,201 @@
+package dev.kindling.internal.write;
+
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.DataType.Simple;
+import dev.kindling.internal.vector.Types;
+import dev.kindling.internal.wire.SqlText;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The values that a format would store as other values, or drop, with no error from Spark.
+ *
+ * @param reading the options with which the files will be read
+ * @param zone the one in which a partition's folder spells a timestamp
+ * @param typedPartitions whether readers will know the types of the partition columns
+ */
+record FormatLimits(
+    String format,
+    Map<String, String> writing,
+    Map<String, String> reading,
+    String zone,
+    boolean typedPartitions,
+    String sparkVersion) {
+  private static final String USE_PARQUET = "Use Parquet.";
+
+  /** A kind of value, as a condition with {@code %1$s} for the value, and what to say of it. */
+  private record Limit(String condition, String reason, String fix) {}
+
+  /** SQL that gives a data column's value, or fails at one that the format cannot hold. */
+  String data(String value, DataType type, String column, boolean isOnlyColumn) {
+    refuseType(type, column);
+    String checked =
+        NestedValues.rewrite(
+            value, type, type, column, (part, kind, same, name) -> guard(part, name, limits(kind)));
+    boolean blankLine =
+        format.equals("text")
+            || (format.equals("csv")
+                && isOnlyColumn
+                && writing.getOrDefault("nullValue", "").isEmpty());
+    return !blankLine
+        ? checked
+        : Refusals.unless(
+            value + " IS NULL",
+            Refusals.raise(
+                "column `" + column + "` holds ",
+                value,
+                ", which would be a blank line in a file of one column, and not read back.\n  Add a column, or use Parquet."
+                    + (format.equals("csv")
+                        ? " Or write and read with option(\"nullValue\", \"NA\")."
+                        : "")),
+            checked);
+  }
+
+  private void refuseType(DataType type, String column) {
+    if (format.equals("orc") && (column.contains("`") || hasBacktickedField(type))) {
+      throw new IllegalArgumentException(
+          "column `%s` has a backtick in a name, at which Spark cuts the names of ORC files.\n  Rename it, or use Parquet."
+              .formatted(column));
+    }
+    boolean lost =
+        switch (format) {
+          case "csv" -> type == Simple.BINARY || type == Simple.NULL;
+          case "json" ->
+              Types.contains(
+                  type, part -> part instanceof DataType.MapOf map && map.key() != Simple.STRING);
+          case "delta", "iceberg" -> Types.contains(type, part -> part == Simple.NULL);
+          default -> false;
+        };
+    if (lost) {
+      throw new IllegalArgumentException(
+          "column `%s` is of type %s, which %s cannot hold.\n  Cast it, or drop it."
+              .formatted(column, type, format));
+    }
+  }
+
+  private static boolean hasBacktickedField(DataType type) {
+    return Types.contains(
+        type,
+        part ->
+            part instanceof DataType.Struct struct
+                && String.join("", struct.schema().names()).contains("`"));
+  }
+
+  private List<Limit> limits(DataType type) {
+    List<Limit> limits = new ArrayList<>();
+    if (type == Simple.STRING && List.of("csv", "json", "xml").contains(format)) {
+      limits.add(notUtf8());
+    }
+    if (type == Simple.STRING && format.equals("csv")) {
+      csvText(limits);
+    }
+    if (type == Simple.STRING && List.of("text", Formats.HIVE_TEXT).contains(format)) {
+      limits.add(lineBreak(USE_PARQUET));
+    }
+    if (type == Simple.STRING && format.equals(Formats.HIVE_TEXT)) {
+      String delimiter = reading.getOrDefault("field.delim", "\u0001");
+      limits.add(
+          new Limit(
+              "contains(%%1$s, %s) OR %%1$s = %s"
+                  .formatted(SqlText.string(delimiter), SqlText.string("\\N")),
+              "Hive's text files have no way to quote its delimiter or its null",
+              USE_PARQUET));
+    }
+    if (List.of("orc", Formats.HIVE_TEXT).contains(format)
+        && (type == Simple.DATE || type == Simple.TIMESTAMP)) {
+      limits.add(
+          new Limit(
+              type == Simple.DATE
+                  ? "%1$s BETWEEN DATE'1582-10-05' AND DATE'1582-10-14'"
+                  : "CAST(%1$s AS DATE) BETWEEN DATE'1582-10-04' AND DATE'1582-10-15'",
+              "this format's calendar lacks ten days of October 1582",
+              USE_PARQUET));
+    }
+    return limits;
+  }
+
+  private void csvText(List<Limit> limits) {
+    String missing = reading.getOrDefault("nullValue", "");
+    limits.add(
+        new Limit(
+            "%1$s = " + SqlText.string(missing),
+            "this CSV would read it back as null",
+            "Choose another option(\"nullValue\", ...), or use Parquet."));
+    if (!Boolean.parseBoolean(reading.get("multiLine"))) {
+      limits.add(lineBreak("Make the table with the option multiLine, or use Parquet."));
+    }
+  }
+
+  private Limit notUtf8() {
+    return new Limit(
+        SqlText.isNotUtf8("%1$s", sparkVersion),
+        "its bytes are not UTF-8",
+        "Decode it with its own charset, or use Parquet.");
+  }
+
+  private static Limit lineBreak(String fix) {
+    return new Limit(
+        "contains(%1$s, chr(10)) OR contains(%1$s, chr(13))",
+        "its line break would end the row", fix);
+  }
+
+  /** As {@link #data}, for a column whose values become the names of folders. */
+  String partition(String value, DataType type, String column) {
+    if (format.equals("iceberg")) {
+      return value;
+    }
+    if (type == Simple.BINARY || type == Simple.NULL) {
+      throw new IllegalArgumentException(
+          "the partition column `%s` is of type %s, which a folder's name cannot hold.\n  Partition by another column."
+              .formatted(column, type));
+    }
+    List<Limit> limits = new ArrayList<>();
+    String fix = "Replace such values, or partition by another column.";
+    if (type == Simple.STRING) {
+      limits.add(notUtf8());
+      limits.add(
+          new Limit(
+              "%1$s IN ('', '__HIVE_DEFAULT_PARTITION__')",
+              "as a partition value it would be read back as null", fix));
+    }
+    if (type == Simple.STRING && !typedPartitions) {
+      limits.add(
+          new Limit(
+              "TRY_CAST(%1$s AS DOUBLE) IS NOT NULL AND NOT %1$s <=> CAST(TRY_CAST(%1$s AS BIGINT) AS STRING)",
+              "as a folder's name it would be read back as another spelling of the number",
+              "Write a table, which keeps the column's type."));
+    }
+    if (type == Simple.DOUBLE || type == Simple.FLOAT) {
+      limits.add(
+          new Limit(
+              "CAST(%1$s AS STRING) = '-0.0'", "its rows would share the partition of 0.0", fix));
+    }
+    if (type == Simple.TIMESTAMP) {
+      limits.add(
+          new Limit(
+              "to_utc_timestamp(from_utc_timestamp(%%1$s, %1$s), %1$s) <> %%1$s"
+                  .formatted(SqlText.string(zone)),
+              "the clock shows that time twice in "
+                  + zone
+                  + ", and a partition's name has no offset",
+              "Partition by a date, or set spark.sql.session.timeZone to UTC."));
+    }
+    return guard(value, column, limits);
+  }
+
+  private static String guard(String value, String column, List<Limit> limits) {
+    String checked = value;
+    for (Limit limit : limits) {
+      checked =
+          Refusals.unless(
+              limit.condition().formatted(value),
+              Refusals.raise(
+                  "column `" + column + "` holds \"",
+                  value,
+                  "\", which cannot be stored: " + limit.reason() + ".\n  " + limit.fix()),
+              checked);
+    }
+    return checked;
+  }
+}

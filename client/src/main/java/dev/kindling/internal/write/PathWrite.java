@@ -1,0 +1,226 @@
+package dev.kindling.internal.write;
+
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.DataType.Simple;
+import dev.kindling.frame.Field;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.driver.BeginWrite;
+import dev.kindling.internal.driver.Destination;
+import dev.kindling.internal.driver.FolderFacts;
+import dev.kindling.internal.driver.FolderFacts.Kind;
+import dev.kindling.internal.driver.InspectFolder;
+import dev.kindling.internal.driver.WriteMode;
+import dev.kindling.internal.plan.Action;
+import dev.kindling.internal.read.FileReads;
+import dev.kindling.internal.read.FormatOptions;
+import dev.kindling.internal.read.PartitionNote;
+import dev.kindling.internal.util.Names;
+import dev.kindling.internal.vector.Types;
+import dev.kindling.internal.wire.SqlRelation;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** A write to a path. */
+final class PathWrite {
+  private final WriteRun run;
+  private final String path;
+  private final String format;
+  private final Map<String, String> options;
+  private final @Nullable PartitionNote note;
+
+  private PathWrite(WriteRun run, String path, String format, @Nullable PartitionNote note) {
+    this.run = run;
+    this.path = path;
+    this.format = format;
+    this.note = note;
+    Map<String, String> given = Writes.options(run, format);
+    this.options = note == null ? given : FormatOptions.with(given, "timeZone", note.zone());
+  }
+
+  static OptionalLong run(WriteRun run, String path, @Nullable String givenFormat) {
+    if (path.isBlank()) {
+      throw new IllegalArgumentException("the path is empty.");
+    }
+    String asked = givenFormat == null ? null : Formats.name(givenFormat);
+    if (asked != null && !Formats.isPlainFiles(asked) && !asked.equals("delta")) {
+      return SourceWrite.run(run, path);
+    }
+    WriteMode mode = run.request.mode();
+    Destination destination = new Destination(path, run.request.options(), null);
+    Optional<FolderFacts> seen = run.driver().attempt(new InspectFolder(destination, mode));
+    FolderFacts facts =
+        seen.orElseGet(() -> FolderProbe.of(run.session, path, run.request.options()));
+    if (mode == WriteMode.CREATE && facts.kind() != Kind.NOTHING) {
+      throw Writes.alreadyExists(run, "PATH_ALREADY_EXISTS", "42K04");
+    }
+    String has = facts.format();
+    String format = asked != null ? asked : has.isEmpty() ? Writes.defaultFormat(run.session) : has;
+    boolean replacesAll =
+        mode == WriteMode.OVERWRITE
+            && (facts.partitionColumns().isEmpty() || !Writes.isDynamic(run));
+    if (!has.isEmpty() && !has.equals(format) && (Formats.isTransactional(has) || !replacesAll)) {
+      throw Writes.otherFormat(run, has, format);
+    }
+    if (facts.kind() == Kind.FILE && !replacesAll) {
+      throw new IllegalArgumentException(
+          path + " is a file, and rows can be added only to a folder.");
+    }
+    Writes.requireUpsertable(run, format, !has.isEmpty());
+    if (has.equals("delta")) {
+      String table = "delta." + Names.backticked(facts.path());
+      return TransactionalWrite.run(run, table, TableWrite.describe(run.session, table));
+    }
+    if (has.equals("iceberg")) {
+      throw new IllegalArgumentException(
+          path + " is an Iceberg table. Write to it by its name, with table(...).");
+    }
+    PartitionNote note =
+        replacesAll || facts.partitionNote().isEmpty()
+            ? null
+            : PartitionNote.parse(facts.partitionNote(), path);
+    PathWrite write = new PathWrite(run, path, format, note);
+    Shape shape = write.shape(facts, replacesAll);
+    Optional<StagedWrite> staged =
+        seen.isEmpty()
+            ? Optional.empty()
+            : StagedWrite.begin(run, new BeginWrite(destination, null));
+    return staged.isPresent() ? write.staged(staged.get(), shape) : write.unstaged(shape, facts);
+  }
+
+  private Shape shape(FolderFacts facts, boolean replacesAll) {
+    Shape shape;
+    if (facts.kind() != Kind.DATA) {
+      shape = Writes.shape(run, null);
+    } else if (replacesAll) {
+      // A folder's columns are only those of its files, so nothing but its partitioning lasts.
+      List<Field> partitions = new ArrayList<>();
+      for (String name : facts.partitionColumns()) {
+        partitions.add(
+            NestedValues.field(run.schema(), name).orElse(new Field(name, Simple.STRING)));
+      }
+      Schema schema = Schema.of(partitions);
+      shape =
+          Shape.of(run.request, run.schema(), new Existing(format, schema, schema.names()), false);
+    } else {
+      shape = Writes.shape(run, new Existing(format, columns(facts), facts.partitionColumns()));
+    }
+    // Whatever can be refused without the rows is refused before a folder is made.
+    Shape unused = shape.within(limits(true));
+    return shape;
+  }
+
+  /** The columns of the files that are there. Text has no types, so there the rows' own count. */
+  private Schema columns(FolderFacts facts) {
+    Schema rows = run.schema();
+    List<String> paths = List.of(FileReads.literal(facts.path()));
+    boolean named =
+        !List.of("json", "xml", "text").contains(format)
+            && (!format.equals("csv") || Boolean.parseBoolean(options.get("header")));
+    // Without this, Spark would read every file of these formats to guess at their columns.
+    Schema found =
+        run.session
+            .describe(
+                SqlRelation.read(
+                        named ? format : "text",
+                        null,
+                        FormatOptions.forReading(format, run.request.options()),
+                        paths)
+                    .plan())
+            .schema();
+    List<Field> data = new ArrayList<>();
+    for (Field field : named ? found.fields() : rows.fields()) {
+      if (facts.partitionColumns().stream().noneMatch(field.name()::equalsIgnoreCase)) {
+        DataType given = NestedValues.field(rows, field.name()).orElse(field).type();
+        data.add(new Field(field.name(), format.equals("csv") ? given : field.type()));
+      }
+    }
+    for (String name : facts.partitionColumns()) {
+      data.add(
+          new Field(
+              name,
+              partitionType(
+                  name, NestedValues.field(found, name).map(Field::type).orElse(Simple.STRING))));
+    }
+    return Schema.of(data);
+  }
+
+  /** With no note, Spark's guess from the folders' names gives way to a type that holds it. */
+  private DataType partitionType(String name, DataType guessed) {
+    Optional<Field> noted =
+        note == null ? Optional.empty() : NestedValues.field(note.columns(), name);
+    DataType given = NestedValues.field(run.schema(), name).map(Field::type).orElse(guessed);
+    return noted
+        .map(Field::type)
+        .orElse(given == Simple.STRING || Conversions.alwaysFits(guessed, given) ? given : guessed);
+  }
+
+  private FormatLimits limits(boolean typedPartitions) {
+    return new FormatLimits(
+        format,
+        options,
+        FormatOptions.forReading(format, run.request.options()),
+        Writes.zone(run.session, options),
+        typedPartitions || format.equals("delta"),
+        run.session.version());
+  }
+
+  private OptionalLong staged(StagedWrite staged, Shape shape) {
+    // A read applies the note by naming every column's type, which Kindling cannot do for all.
+    boolean noted =
+        !shape.partitioning().isEmpty()
+            && Formats.isPlainFiles(format)
+            && shape.columns().columns().stream()
+                .noneMatch(
+                    column ->
+                        Types.contains(column.type(), DataType.Unsupported.class::isInstance));
+    FormatLimits limits = limits(noted);
+    String text = "";
+    if (noted) {
+      List<Field> fields = new ArrayList<>();
+      for (String name : shape.partitioning()) {
+        fields.add(new Field(name, shape.columns().find(name).orElseThrow().type()));
+      }
+      text = new PartitionNote(Schema.of(fields), limits.zone()).text();
+    }
+    // A Delta table has one log, so two first writes cannot be added up.
+    WriteMode mode =
+        format.equals("delta") && shape.mode() != WriteMode.OVERWRITE
+            ? WriteMode.CREATE
+            : shape.mode();
+    Action.Rows rows = run.rows(shape.within(limits).columns());
+    return staged.finish(
+        shape,
+        mode,
+        text,
+        false,
+        begun -> run.write(write(rows, Action.Method.SAVE_NEW, begun.folder(), options, shape)));
+  }
+
+  /** Where the driver moves no files, Spark's own committer does, and an overwrite makes a copy. */
+  private OptionalLong unstaged(Shape shape, FolderFacts facts) {
+    Action.Rows rows = run.rows(shape.within(limits(false)).columns());
+    boolean partitions = shape.mode() == WriteMode.OVERWRITE_PARTITIONS;
+    if (facts.kind() == Kind.NOTHING || (shape.mode() != WriteMode.OVERWRITE && !partitions)) {
+      // Appending takes the empty folder that a failed write leaves.
+      run.targetMayChange("");
+      return run.write(write(rows, Action.Method.SAVE_APPEND, path, options, shape));
+    }
+    Map<String, String> all =
+        FormatOptions.with(options, Writes.OVERWRITE_MODE, partitions ? "dynamic" : "static");
+    return CopiedWrite.run(
+        run, rows, copy -> run.write(write(copy, Action.Method.SAVE_OVERWRITE, path, all, shape)));
+  }
+
+  private Action.Write write(
+      Action.Rows rows,
+      Action.Method method,
+      String folder,
+      Map<String, String> with,
+      Shape shape) {
+    return new Action.Write(rows, method, format, null, folder, with, shape.partitioning(), true);
+  }
+}

@@ -1,0 +1,64 @@
+package dev.kindling.internal.write;
+
+import dev.kindling.CancelledException;
+import dev.kindling.ConnectionException;
+import dev.kindling.internal.driver.AbortWrite;
+import dev.kindling.internal.driver.BeginWrite;
+import dev.kindling.internal.driver.CommitWrite;
+import dev.kindling.internal.driver.Destination;
+import dev.kindling.internal.driver.WriteMode;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+
+/**
+ * A write whose files Spark puts in a hidden folder, from where one call to the driver moves them
+ * into place. Until that call, the target is not touched.
+ */
+record StagedWrite(WriteRun run, Destination destination, BeginWrite.Begun begun) {
+  /** Nothing if the driver cannot make the folder. */
+  static Optional<StagedWrite> begin(WriteRun run, BeginWrite begin) {
+    return run.driver()
+        .attempt(begin)
+        .map(begun -> new StagedWrite(run, begin.destination(), begun));
+  }
+
+  /** Lets {@code fill} write the files, and commits them. */
+  OptionalLong finish(
+      Shape shape,
+      WriteMode mode,
+      String partitionNote,
+      boolean external,
+      Function<BeginWrite.Begun, OptionalLong> fill) {
+    List<Boolean> numeric =
+        shape.partitionColumns().stream()
+            .map(name -> shape.columns().find(name).orElseThrow().type().isNumeric())
+            .toList();
+    OptionalLong rows = OptionalLong.empty();
+    boolean committing = false;
+    try {
+      rows = fill.apply(begun);
+      committing = true;
+      run.targetMayChange("");
+      run.driver()
+          .run(new CommitWrite(destination, begun.id(), mode, numeric, partitionNote, external));
+      return rows;
+    } catch (ConnectionException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      AtomicReference<AbortWrite.Outcome> outcome = new AtomicReference<>();
+      run.tidy(() -> outcome.set(run.driver().run(new AbortWrite(destination, begun.id()))));
+      if (outcome.get() == AbortWrite.Outcome.ABORTED) {
+        run.targetIsUnchanged();
+      } else if (outcome.get() == AbortWrite.Outcome.OVER
+          && committing
+          && e instanceof CancelledException) {
+        // The cancellation came too late to stop the commit.
+        return rows;
+      }
+      throw e;
+    }
+  }
+}

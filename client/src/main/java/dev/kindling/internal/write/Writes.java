@@ -1,0 +1,116 @@
+package dev.kindling.internal.write;
+
+import dev.kindling.QueryException;
+import dev.kindling.internal.driver.WriteMode;
+import dev.kindling.internal.plan.Identifiers;
+import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.read.FormatOptions;
+import dev.kindling.internal.session.Session;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+
+/** The way in to a write, and the rules that hold for every kind of target. */
+public final class Writes {
+  static final String OVERWRITE_MODE = "partitionOverwriteMode";
+
+  private Writes() {}
+
+  /** Writes to a table, a path or, with neither, where the options say. Gives the row count. */
+  public static OptionalLong run(
+      Session session,
+      Plan rows,
+      WriteRequest asked,
+      @Nullable String table,
+      @Nullable String path) {
+    String location = table == null && path == null ? asked.options().get("path") : path;
+    WriteRequest request =
+        table == null && path == null
+            ? asked.withOptions(FormatOptions.without(asked.options(), "path"))
+            : asked;
+    String target = table != null ? "table " + table : location != null ? location : "the target";
+    WriteRun run = new WriteRun(session, rows, request, target);
+    try {
+      if (table != null) {
+        List<String> parts = Identifiers.parts(table);
+        boolean isDeltaPath =
+            parts.size() == 2
+                && parts.get(0).equalsIgnoreCase("delta")
+                && parts.get(1).contains("/");
+        return isDeltaPath ? PathWrite.run(run, parts.get(1), "delta") : TableWrite.run(run, parts);
+      }
+      return location == null
+          ? SourceWrite.run(run, null)
+          : PathWrite.run(run, location, request.format());
+    } catch (RuntimeException e) {
+      throw run.explain(e);
+    }
+  }
+
+  static Shape shape(WriteRun run, @Nullable Existing existing) {
+    return Shape.of(
+        run.request,
+        run.schema(),
+        existing,
+        run.request.mode() == WriteMode.OVERWRITE && isDynamic(run));
+  }
+
+  /** Whether Spark's own option or setting asks an overwrite to keep the other partitions. */
+  static boolean isDynamic(WriteRun run) {
+    String option = run.request.options().get(OVERWRITE_MODE);
+    return option != null ? option.equalsIgnoreCase("dynamic") : isDynamic(run.session);
+  }
+
+  static boolean isDynamic(Session session) {
+    return session
+        .conf("spark.sql.sources." + OVERWRITE_MODE)
+        .orElse("")
+        .equalsIgnoreCase("dynamic");
+  }
+
+  /** The user's options, with a format's safe defaults, and none that {@link Shape} has settled. */
+  static Map<String, String> options(WriteRun run, String format) {
+    return FormatOptions.forWriting(
+        format, FormatOptions.without(run.request.options(), OVERWRITE_MODE));
+  }
+
+  static String defaultFormat(Session session) {
+    return Formats.name(session.conf("spark.sql.sources.default").orElse("parquet"));
+  }
+
+  /** The zone in which a timestamp is spelled with these options. */
+  static String zone(Session session, Map<String, String> options) {
+    String given = options.get("timeZone");
+    return given != null ? given : session.conf("spark.sql.session.timeZone").orElse("UTC");
+  }
+
+  static void requireUpsertable(WriteRun run, String format, boolean exists) {
+    if (run.request.mode() == WriteMode.UPSERT && !Formats.isTransactional(format)) {
+      throw new IllegalArgumentException(
+          "%s %s %s, which cannot update rows. An upsert needs Delta or Iceberg.\n  %s format(\"delta\"), or in an Iceberg catalog; a local Spark gets Delta from delta() or --delta.\n  To reload whole partitions of plain files, use overwritePartitions()."
+              .formatted(
+                  run.target(),
+                  exists ? "is" : "would be",
+                  format.isEmpty() ? "in a format" : format,
+                  exists ? "Copy it to a new table with" : "Create it with"));
+    }
+  }
+
+  static QueryException alreadyExists(WriteRun run, String errorClass, String sqlState) {
+    return new QueryException(
+        "write: [%s] %s exists.\n  Say what becomes of its rows: append(), overwrite(), overwritePartitions() or upsert(keys)."
+            .formatted(errorClass, run.target()),
+        errorClass,
+        sqlState,
+        Map.of(),
+        null,
+        null);
+  }
+
+  static IllegalArgumentException otherFormat(WriteRun run, String has, String asked) {
+    return new IllegalArgumentException(
+        "%s is %s, and cannot take %s.\n  Leave the format out to keep it. To change it, write to another place."
+            .formatted(run.target(), has, asked));
+  }
+}
