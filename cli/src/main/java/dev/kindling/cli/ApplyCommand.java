@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -81,7 +82,11 @@ final class ApplyCommand implements Callable<Integer> {
             "--save-as prints nothing, so it takes neither -o nor --format.");
       }
       save.check(connection);
+    } else if (save.isGiven()) {
+      throw new IllegalArgumentException(
+          "--append, --overwrite, --upsert and the other options of a table need --save-as TABLE.");
     }
+    output.check();
     Schema declared = declared();
     Frame local = file == null ? null : csv.read(file);
     try (Program program = FunctionSource.compile(function)) {
@@ -96,7 +101,7 @@ final class ApplyCommand implements Callable<Integer> {
             Table result =
                 declared == null ? input.apply(compiled) : input.apply(declared, compiled);
             if (saveAs != null) {
-              save.save(result, saveAs);
+              save.save(result, saveAs, OptionalLong.empty());
             } else {
               output.write(out -> output.print(result, out));
             }

@@ -4,8 +4,9 @@ import com.google.common.base.Strings;
 import dev.kindling.Spark;
 import dev.kindling.SparkBuilder;
 import dev.kindling.internal.connect.Settings;
-import dev.kindling.local.LocalSpark;
+import dev.kindling.local.internal.Server;
 import dev.kindling.local.internal.ServerSettings;
+import dev.kindling.local.internal.Warehouse;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -58,6 +59,16 @@ final class ConnectionOptions {
   @Nullable String sparkVersion;
 
   @Option(
+      names = "--delta",
+      description = "Gives the local Spark Delta Lake, now and in later commands.")
+  boolean delta;
+
+  @Option(
+      names = "--temporary",
+      description = "Starts a local Spark without the lasting warehouse.")
+  boolean temporary;
+
+  @Option(
       names = "--timeout",
       paramLabel = "SECONDS",
       description = "Cancels a query that takes longer.")
@@ -67,14 +78,14 @@ final class ConnectionOptions {
    * A server, chosen but not yet connected to.
    *
    * @param variables what makes another process choose it too; an empty value unsets a variable
-   * @param temporary the local server, if it was started for this command alone
+   * @param own the local server, if it was started for this command alone
    */
-  record Target(SparkBuilder builder, Map<String, String> variables, @Nullable LocalSpark temporary)
+  record Target(SparkBuilder builder, Map<String, String> variables, @Nullable Server own)
       implements AutoCloseable {
     @Override
     public void close() {
-      if (temporary != null) {
-        temporary.close();
+      if (own != null) {
+        own.close();
       }
     }
   }
@@ -92,12 +103,13 @@ final class ConnectionOptions {
     }
   }
 
-  /** Refuses to put a table where it would be gone a moment later. */
-  void requireLastingServer() {
-    if (wantsLocal() && runningLocal().isEmpty()) {
+  /** Refuses to put a table where it would be gone a moment later, and provides its format. */
+  void prepareToSave(@Nullable String format) {
+    if (temporary) {
       throw new IllegalArgumentException(
-          "the table would be lost when this command's own Spark ends.\n  Run `kindling local start` first, or name a server with --remote or --profile.");
+          "the table would be lost when this command's own Spark ends. Leave --temporary out.");
     }
+    delta |= "delta".equalsIgnoreCase(format) && wantsLocal();
   }
 
   private boolean wantsLocal() {
@@ -108,16 +120,17 @@ final class ConnectionOptions {
           "choose one of --local, --remote, and Databricks (--profile, with --cluster or --serverless).");
     }
     boolean wanted = local || !builder().isConfigured();
-    if (sparkVersion != null && !wanted) {
+    if ((sparkVersion != null || delta || temporary) && !wanted) {
       throw new IllegalArgumentException(
-          "--spark-version is for the local Spark, but another server is configured. Add --local.");
+          "--spark-version, --delta and --temporary are for the local Spark, but another server is configured. Add --local.");
     }
     return wanted;
   }
 
   private Optional<LocalState.Running> runningLocal() {
     return LocalState.find()
-        .filter(server -> sparkVersion == null || sparkVersion.equals(server.version()));
+        .filter(server -> sparkVersion == null || sparkVersion.equals(server.version()))
+        .filter(server -> !temporary && (!delta || server.delta()));
   }
 
   /** Only when nothing at all is configured does this fall back to a local server. */
@@ -130,17 +143,20 @@ final class ConnectionOptions {
       LOG.info("Using the local Spark that `kindling local start` started.");
       return local(running.get().url(), null);
     }
-    String version = Objects.requireNonNullElse(sparkVersion, ServerSettings.DEFAULT_VERSION);
+    ServerSettings settings = new ServerSettings();
+    settings.version = Objects.requireNonNullElse(sparkVersion, settings.version);
+    settings.delta = delta;
+    settings.warehouse = temporary ? null : Warehouse.ofUser();
     LOG.info(
-        "{} local Spark {} for this command; its tables end with it. `kindling local start` keeps one running.",
+        "{} local Spark {} for this command. `kindling local start` keeps one running.",
         local ? "Starting a" : "No server is configured, so starting a",
-        version);
-    LocalSpark server = LocalSpark.builder().version(version).start();
+        settings.version);
+    Server server = Server.start(settings);
     return local(server.url(), server);
   }
 
-  private Target local(String url, @Nullable LocalSpark temporary) {
-    return new Target(builder().remote(url), Map.of("SPARK_REMOTE", url), temporary);
+  private Target local(String url, @Nullable Server own) {
+    return new Target(builder().remote(url), Map.of("SPARK_REMOTE", url), own);
   }
 
   private SparkBuilder builder() {

@@ -2,6 +2,7 @@ package dev.kindling.cli;
 
 import dev.kindling.Csv;
 import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
@@ -41,7 +42,12 @@ final class CsvOptions {
   @Nullable List<String> nulls;
 
   Frame read(Path file) {
-    Csv csv = Csv.options();
+    return read(file, Schema.of());
+  }
+
+  /** Reads a file whose rows are for a table with these columns. */
+  Frame read(Path file, Schema table) {
+    Csv csv = Csv.options().typesLike(table);
     csv = types == null ? csv : csv.types(types);
     csv = delimiter == null ? csv : csv.delimiter(delimiter);
     csv = decimalMark == null ? csv : csv.decimalMark(decimalMark);

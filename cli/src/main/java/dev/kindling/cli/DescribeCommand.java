@@ -28,6 +28,7 @@ final class DescribeCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    output.check();
     return connection.use(
         spark ->
             output.print(

@@ -2,9 +2,6 @@ package dev.kindling.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Ascii;
-import com.google.common.base.Enums;
-import com.google.common.io.MoreFiles;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.arrow.ArrowWriter;
@@ -15,9 +12,7 @@ import java.io.OutputStream;
 import java.io.OutputStreamWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
-import java.nio.file.Path;
 import java.util.Iterator;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** The forms in which a result can be printed. Each streams. */
@@ -28,7 +23,10 @@ enum Format {
   JSON(TextFormats::json),
   JSONL(TextFormats::jsonLines),
   MARKDOWN(TextFormats::markdown),
-  ARROW(null);
+  /** Arrow's stream format. */
+  ARROW(null),
+  /** Arrow's file format. */
+  FEATHER(null);
 
   /** Prints a result as text. */
   interface Text {
@@ -42,15 +40,6 @@ enum Format {
     this.text = text;
   }
 
-  static Format forFile(Path file) {
-    String ending = Ascii.toUpperCase(MoreFiles.getFileExtension(file));
-    return Enums.getIfPresent(
-            Format.class,
-            Map.of("MD", "MARKDOWN", "ARROWS", "ARROW", "NDJSON", "JSONL")
-                .getOrDefault(ending, ending))
-        .or(TABLE);
-  }
-
   /** Whether several results can follow one another in it. */
   boolean isForPeople() {
     return this == TABLE || this == MARKDOWN;
@@ -58,7 +47,7 @@ enum Format {
 
   void print(Schema schema, Iterable<Frame> frames, OutputStream out) throws IOException {
     if (text == null) {
-      ArrowWriter.writeAll(schema, frames, out, false);
+      ArrowWriter.writeAll(schema, frames, out, this == FEATHER);
       return;
     }
     Writer writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8));

@@ -1,6 +1,6 @@
 package dev.kindling.cli;
 
-import com.google.common.base.Strings;
+import dev.kindling.local.internal.UserFolders;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -16,18 +16,31 @@ import java.nio.file.StandardOpenOption;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The record of the server that {@code kindling local start} left running. Only its owner can read
  * it.
  */
 final class LocalState {
-  /** A server that is alive. */
-  record Running(ProcessHandle process, String url, String version, Path folder) {
+  /**
+   * A server that is alive.
+   *
+   * @param extras stands for the settings and dependencies that it was given
+   */
+  record Running(
+      ProcessHandle process,
+      String url,
+      String version,
+      Path folder,
+      @Nullable Path warehouse,
+      boolean delta,
+      String extras) {
     @Override
     public String toString() {
       return "Spark "
           + version
+          + (delta ? " with Delta" : "")
           + " at "
           + url.replaceFirst("/;.*", "")
           + ", process "
@@ -40,11 +53,7 @@ final class LocalState {
   private LocalState() {}
 
   private static Path folder() {
-    String configured = Strings.emptyToNull(System.getenv("XDG_STATE_HOME"));
-    return (configured == null
-            ? Path.of(System.getProperty("user.home"), ".local", "state")
-            : Path.of(configured))
-        .resolve("kindling");
+    return UserFolders.state();
   }
 
   private static Path file() {
@@ -77,7 +86,13 @@ final class LocalState {
         .map(
             process ->
                 new Running(
-                    process, state.getProperty("url"), state.getProperty("version"), folder));
+                    process,
+                    state.getProperty("url"),
+                    state.getProperty("version"),
+                    folder,
+                    Optional.ofNullable(state.getProperty("warehouse")).map(Path::of).orElse(null),
+                    Boolean.parseBoolean(state.getProperty("delta")),
+                    state.getProperty("extras", "")));
   }
 
   /** Keeps a second start or stop waiting until the channel is closed. */
@@ -102,7 +117,14 @@ final class LocalState {
             "version",
             server.version(),
             "folder",
-            server.folder().toString()));
+            server.folder().toString(),
+            "delta",
+            Boolean.toString(server.delta()),
+            "extras",
+            server.extras()));
+    if (server.warehouse() != null) {
+      state.put("warehouse", server.warehouse().toString());
+    }
     // A temporary file is created for its owner alone, and keeps that when it is moved.
     Path draft = Files.createTempFile(folder(), "local", null);
     try (OutputStream out = Files.newOutputStream(draft)) {

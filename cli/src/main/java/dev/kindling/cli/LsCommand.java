@@ -29,6 +29,7 @@ final class LsCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
+    output.check();
     return connection.use(spark -> output.print(Frame.of(list(spark.catalog()))));
   }
 

@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -17,7 +18,7 @@ final class OutputOptions {
       names = "--format",
       paramLabel = "FORMAT",
       description =
-          "table, csv, tsv, json, jsonl, markdown or arrow (default: by the ending of -o, else table).")
+          "table, csv, tsv, json, jsonl, markdown, arrow or feather (default: by the ending of -o, else table).")
   @Nullable Format format;
 
   @Option(
@@ -26,15 +27,22 @@ final class OutputOptions {
       description = "Writes to a file, which appears only once it is whole.")
   @Nullable Path file;
 
+  /** Refuses a file that cannot be written, before any work is done for it. */
+  void check() {
+    Format unused = format();
+  }
+
   Format format() {
-    return format != null ? format : file == null ? Format.TABLE : Format.forFile(file);
+    return file != null
+        ? OutputFile.of(file, format).format()
+        : Objects.requireNonNullElse(format, Format.TABLE);
   }
 
   void write(AtomicFiles.Content content) throws IOException {
     if (file == null) {
       Stdout.write(content);
     } else {
-      AtomicFiles.write(file, content);
+      OutputFile.of(file, format).write(content);
     }
   }
 

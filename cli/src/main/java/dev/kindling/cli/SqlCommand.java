@@ -67,6 +67,7 @@ final class SqlCommand implements Callable<Integer> {
           "there is no SQL to run. Give it as an argument, with -f FILE, or on stdin.");
     }
     Map<String, Object> values = values();
+    output.check();
     return connection.use(spark -> output.write(out -> run(statements, values, spark, out)));
   }
 

@@ -1,26 +1,37 @@
 package dev.kindling.cli;
 
+import dev.kindling.Spark;
 import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
+import java.util.OptionalLong;
 import java.util.concurrent.Callable;
-import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "upload",
-    description = "Makes a table of a CSV file on this machine.",
-    footer = {"", "Example:", "  kindling upload cars.csv default.cars --types \"zip string\""})
+    description = "Writes a CSV file on this machine to a table.",
+    footer = {
+      "",
+      "Example:",
+      "  kindling upload cars.csv default.cars --types \"zip string\"",
+      "  kindling upload - orders --upsert id --table-format delta < today.csv"
+    })
 final class UploadCommand implements Callable<Integer> {
-  @Parameters(index = "0", paramLabel = "FILE.csv", description = "The file.")
+  @Parameters(index = "0", paramLabel = "FILE.csv", description = "The file, or - for stdin.")
   Path file = Path.of("");
 
   @Parameters(
       index = "1",
       paramLabel = "TABLE",
-      description = "The table. It must not exist, unless --append or --overwrite is given.")
+      description = "The table. It must not exist, unless an option says what becomes of its rows.")
   String table = "";
 
   @Mixin SaveOptions save = new SaveOptions();
@@ -29,13 +40,49 @@ final class UploadCommand implements Callable<Integer> {
 
   @Override
   public Integer call() throws IOException {
-    Frame rows = csv.read(file);
     save.check(connection);
+    boolean isStdin = file.toString().equals("-");
+    if (!isStdin && Files.isRegularFile(file)) {
+      return upload(file);
+    }
+    // A pipe can be read only once.
+    Path copy = Files.createTempFile("kindling-upload-", ".csv");
+    copy.toFile().deleteOnExit();
+    try (InputStream in = isStdin ? System.in : Files.newInputStream(file);
+        OutputStream out = Files.newOutputStream(copy)) {
+      in.transferTo(out);
+    }
+    try {
+      return upload(copy);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          Objects.toString(e.getMessage())
+              .replace(copy.toString(), isStdin ? "stdin" : file.toString()),
+          e);
+    }
+  }
+
+  private int upload(Path source) throws IOException {
+    // Where no table can lend its types, a bad file is reported before a server is started.
+    Frame early = save.keepsColumns() || save.overwrite ? null : csv.read(source);
     return connection.use(
         spark -> {
-          save.save(spark.copyTo(rows), table);
-          LoggerFactory.getLogger("dev.kindling")
-              .info("Wrote {} rows to {}: {}", rows.rowCount(), table, rows.schema());
+          Frame rows = early != null ? early : read(source, spark);
+          save.save(spark.copyTo(rows), table, OptionalLong.of(rows.rowCount()));
         });
+  }
+
+  private Frame read(Path source, Spark spark) {
+    Schema columns =
+        spark.catalog().tableExists(table) ? spark.catalog().columns(table) : Schema.of();
+    try {
+      return csv.read(source, columns);
+    } catch (IllegalArgumentException e) {
+      if (save.keepsColumns()) {
+        throw e;
+      }
+      // An overwrite may change the table's types.
+      return csv.read(source);
+    }
   }
 }

@@ -101,6 +101,12 @@ public final class LocalSpark implements AutoCloseable {
       return this;
     }
 
+    /** Adds the release of Delta Lake that suits the Spark version, and its settings. */
+    public Builder delta() {
+      settings.delta = true;
+      return this;
+    }
+
     /** The JDK that runs the server. The default is this JVM's. */
     public Builder javaHome(Path home) {
       settings.javaHome = home;

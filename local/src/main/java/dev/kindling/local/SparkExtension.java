@@ -1,14 +1,18 @@
 package dev.kindling.local;
 
+import com.google.common.base.Splitter;
 import dev.kindling.Spark;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.extension.ExtensionContext;
 import org.junit.jupiter.api.extension.ParameterContext;
 import org.junit.jupiter.api.extension.ParameterResolver;
 
 /**
- * Gives JUnit tests a {@link Spark} parameter: a new session for each, on one local server for the
- * whole run.
+ * Gives JUnit tests a {@link Spark} parameter: a new session and a new current schema for each, so
+ * that its tables are its own, on one local server for the whole run.
  *
  * <pre>{@code
  * @ExtendWith(SparkExtension.class)
@@ -18,9 +22,16 @@ import org.junit.jupiter.api.extension.ParameterResolver;
  * }
  * }</pre>
  *
- * <p>Two JUnit configuration parameters, which may be system properties, change the server: {@code
- * kindling.spark.version}, and {@code kindling.spark.remote=true} for the one that {@link
- * Spark#connect()} finds. Without the second, tests never touch a real cluster.
+ * <p>JUnit configuration parameters, which may be system properties, change the server:
+ *
+ * <ul>
+ *   <li>{@code kindling.spark.version}
+ *   <li>{@code kindling.spark.delta=true}
+ *   <li>{@code kindling.spark.dependencies}: {@code group:artifact:version}, with spaces between
+ *   <li>{@code kindling.spark.conf}: {@code key=value}, with semicolons between
+ *   <li>{@code kindling.spark.remote=true}: the server that {@link Spark#connect()} finds, in its
+ *       usual schema. Without this, tests never touch a real cluster.
+ * </ul>
  */
 public final class SparkExtension implements ParameterResolver {
   private static final ExtensionContext.Namespace NAMESPACE =
@@ -50,14 +61,50 @@ public final class SparkExtension implements ParameterResolver {
   }
 
   private static Spark connect(ExtensionContext context) {
-    if (context
-        .getConfigurationParameter("kindling.spark.remote", Boolean::parseBoolean)
-        .orElse(false)) {
+    if (isSet(context, "remote")) {
       return Spark.connect();
     }
+    Spark spark =
+        ((LocalSpark) held(context.getRoot(), "server", () -> server(context).start())).connect();
+    String schema = "test_" + UUID.randomUUID().toString().replace("-", "");
+    try {
+      spark.sql("CREATE SCHEMA " + schema);
+      spark.sql("USE " + schema);
+      return spark;
+    } catch (RuntimeException e) {
+      spark.close();
+      throw e;
+    }
+  }
+
+  private static LocalSpark.Builder server(ExtensionContext context) {
     LocalSpark.Builder server = LocalSpark.builder();
-    context.getConfigurationParameter("kindling.spark.version").ifPresent(server::version);
-    return ((LocalSpark) held(context.getRoot(), "server", server::start)).connect();
+    parameter(context, "version").ifPresent(server::version);
+    items(context, "dependencies", "[\\s,]").forEach(server::dependency);
+    for (String setting : items(context, "conf", ";")) {
+      List<String> parts = Splitter.on('=').limit(2).trimResults().splitToList(setting);
+      if (parts.size() < 2) {
+        throw new IllegalArgumentException(
+            "kindling.spark.conf takes key=value, with semicolons between settings.");
+      }
+      server.conf(parts.get(0), parts.get(1));
+    }
+    return isSet(context, "delta") ? server.delta() : server;
+  }
+
+  private static Optional<String> parameter(ExtensionContext context, String name) {
+    return context.getConfigurationParameter("kindling.spark." + name);
+  }
+
+  private static boolean isSet(ExtensionContext context, String name) {
+    return parameter(context, name).map(Boolean::parseBoolean).orElse(false);
+  }
+
+  private static List<String> items(ExtensionContext context, String name, String separator) {
+    return Splitter.onPattern(separator)
+        .trimResults()
+        .omitEmptyStrings()
+        .splitToList(parameter(context, name).orElse(""));
   }
 
   private static AutoCloseable held(

@@ -2,7 +2,6 @@ package dev.kindling.local.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
 import com.google.common.hash.Hashing;
 import dev.kindling.ConnectionException;
@@ -49,7 +48,7 @@ public final class MavenJars {
         coordinates.stream()
             .noneMatch(text -> text.matches(".*(SNAPSHOT|LATEST|RELEASE$|[\\[(]).*"));
     Path memo =
-        cacheFolder()
+        UserFolders.cache()
             .resolve(
                 "classpath-"
                     + Hashing.sha256().hashString(coordinates + " " + repositories, UTF_8));
@@ -91,14 +90,6 @@ public final class MavenJars {
     } catch (IOException e) {
       LoggerFactory.getLogger("dev.kindling").debug("The class path cannot be cached", e);
     }
-  }
-
-  private static Path cacheFolder() {
-    String configured = Strings.emptyToNull(System.getenv("XDG_CACHE_HOME"));
-    return (configured == null
-            ? Path.of(System.getProperty("user.home"), ".cache")
-            : Path.of(configured))
-        .resolve("kindling");
   }
 
   private static List<Path> download(

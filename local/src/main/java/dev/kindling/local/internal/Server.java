@@ -61,10 +61,12 @@ public final class Server implements AutoCloseable {
               + settings.version
               + " would listen on every network interface and check no token.\n  Use 4.0 or later; for a test on a closed network, call allowUnprotected().");
     }
-    List<Path> jars =
-        MavenJars.resolve("Spark " + settings.version, settings.artifacts(), List.of());
+    List<Path> jars = jars(settings);
     Server server = null;
     try {
+      if (settings.warehouse != null) {
+        settings.warehouse.open(settings.delta);
+      }
       server = launch(settings, jars, Files.createTempDirectory("kindling-spark-"));
       server.awaitPort();
       return server;
@@ -79,6 +81,20 @@ public final class Server implements AutoCloseable {
       if (server != null && server.port == 0) {
         server.close();
       }
+    }
+  }
+
+  private static List<Path> jars(ServerSettings settings) {
+    try {
+      return MavenJars.resolve("Spark " + settings.version, settings.artifacts(), List.of());
+    } catch (ConnectionException e) {
+      if (settings.warehouse == null || !String.valueOf(e.getMessage()).contains("hive")) {
+        throw e;
+      }
+      throw new ConnectionException(
+          e.reason(),
+          e.getMessage() + "\n  Only the lasting warehouse needs Hive: --temporary does without.",
+          e.getCause());
     }
   }
 
@@ -120,6 +136,10 @@ public final class Server implements AutoCloseable {
             "127.0.0.1",
             "JAVA_HOME",
             settings.javaHome.toString()));
+    // In the C locale, Java cannot name a file outside ASCII, such as a partition's folder.
+    if ("ANSI_X3.4-1968".equals(System.getProperty("native.encoding"))) {
+      environment.put("LC_ALL", "C.UTF-8");
+    }
     if (conf.getProperty("spark.master").startsWith("local-cluster")) {
       environment.putAll(
           Map.of(
@@ -154,18 +174,22 @@ public final class Server implements AutoCloseable {
     // Spark's own ports run code for whoever connects, so other users of this machine need a secret
     // too.
     conf.putAll(Map.of("spark.authenticate", "true", "spark.authenticate.secret", secret()));
-    conf.putAll(settings.conf);
+    if (settings.warehouse != null) {
+      conf.putAll(settings.warehouse.properties(folder.resolve("scratch")));
+    }
+    conf.putAll(settings.sparkConf());
     return conf;
   }
 
   private static List<String> javaArguments(ServerSettings settings, List<Path> jars, Path folder)
       throws IOException {
-    String main = ServerMain.class.getName();
-    Path classFile = folder.resolve("main/" + main.replace('.', '/') + ".class");
-    Files.createDirectories(classFile.getParent());
-    try (InputStream in =
-        Objects.requireNonNull(ServerMain.class.getResourceAsStream("ServerMain.class"))) {
-      Files.copy(in, classFile);
+    for (Class<?> copied : List.of(ServerMain.class, MetastoreDriver.class)) {
+      String name = copied.getName().replace('.', '/') + ".class";
+      Path classFile = folder.resolve("main").resolve(name);
+      Files.createDirectories(classFile.getParent());
+      try (InputStream in = Objects.requireNonNull(copied.getResourceAsStream("/" + name))) {
+        Files.copy(in, classFile);
+      }
     }
     List<String> arguments =
         new ArrayList<>(
@@ -184,7 +208,7 @@ public final class Server implements AutoCloseable {
             "-cp",
             JavaCommand.classPath(
                 Stream.concat(Stream.of(folder.resolve("main")), jars.stream()).toList()),
-            main,
+            ServerMain.class.getName(),
             folder.toString(),
             Boolean.toString(settings.detached)));
     return arguments;
@@ -242,7 +266,7 @@ public final class Server implements AutoCloseable {
     stop(process(), folder);
   }
 
-  /** Ends a server at once: it has nothing to save. */
+  /** Ends a server at once. A warehouse is kept so that it survives this as it does a crash. */
   public static void stop(ProcessHandle process, Path folder) {
     List<ProcessHandle> all = Stream.concat(Stream.of(process), process.descendants()).toList();
     all.forEach(ProcessHandle::destroyForcibly);

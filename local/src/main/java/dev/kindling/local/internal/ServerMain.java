@@ -4,21 +4,27 @@ import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
+import java.lang.ref.Reference;
 import java.lang.reflect.AccessibleObject;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationTargetException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.FileLock;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The main class of the server's process. It is copied there alone, so it uses only the JDK and has
- * no nested class. It starts Spark, reports the port, and ends when its parent does.
+ * The main class of the server's process. It is copied there, so it uses only the JDK and has no
+ * nested class. It starts Spark, reports the port, and ends when its parent does.
  */
 public final class ServerMain {
   static final String CONF = "spark.properties";
   static final String PORT = "port";
+  static final String USERS_LOCK = "servers.lock";
 
   private static final String SERVICE = "org.apache.spark.sql.connect.service.";
 
@@ -37,6 +43,7 @@ public final class ServerMain {
     } else {
       daemon(() -> endWithParent(folder));
     }
+    FileLock inUse = markWarehouseInUse();
     Class<?> server = Class.forName(SERVICE + "SparkConnectServer");
     keepUploadsIn(folder);
     daemon(() -> reportPort(folder));
@@ -45,7 +52,22 @@ public final class ServerMain {
     } catch (InvocationTargetException e) {
       System.err.println(e.getCause());
       System.exit(1);
+    } finally {
+      Reference.reachabilityFence(inUse);
     }
+  }
+
+  /** The lock is shared among servers, and keeps a reset away for as long as this one lives. */
+  private static @Nullable FileLock markWarehouseInUse() throws IOException {
+    String warehouse = System.getProperty(MetastoreDriver.FOLDER_PROPERTY);
+    return warehouse == null
+        ? null
+        : FileChannel.open(
+                Path.of(warehouse, USERS_LOCK),
+                StandardOpenOption.CREATE,
+                StandardOpenOption.READ,
+                StandardOpenOption.WRITE)
+            .lock(0, Long.MAX_VALUE, true);
   }
 
   /**

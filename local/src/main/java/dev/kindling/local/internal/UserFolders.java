@@ -1,0 +1,29 @@
+package dev.kindling.local.internal;
+
+import com.google.common.base.Strings;
+import java.nio.file.Path;
+
+/** Kindling's folders in the user's home, by the XDG base directory specification. */
+public final class UserFolders {
+  private UserFolders() {}
+
+  static Path cache() {
+    return folder("XDG_CACHE_HOME", ".cache");
+  }
+
+  static Path data() {
+    return folder("XDG_DATA_HOME", ".local/share");
+  }
+
+  public static Path state() {
+    return folder("XDG_STATE_HOME", ".local/state");
+  }
+
+  private static Path folder(String variable, String inHome) {
+    String configured = Strings.emptyToNull(System.getenv(variable));
+    return (configured == null
+            ? Path.of(System.getProperty("user.home"), inHome)
+            : Path.of(configured))
+        .resolve("kindling");
+  }
+}
