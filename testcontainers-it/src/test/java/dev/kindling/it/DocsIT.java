@@ -8,6 +8,7 @@ import com.google.common.collect.Iterables;
 import dev.kindling.Spark;
 import dev.kindling.it.support.Checkout;
 import dev.kindling.it.support.Observe;
+import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.Shell;
 import dev.kindling.it.support.Sources;
 import dev.kindling.it.support.SparkTest;
@@ -72,8 +73,11 @@ class DocsIT extends SparkTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"functions", "tables", "types"})
+  @ValueSource(strings = {"functions", "tables", "types", "writing"})
   void examplesPrintWhatTheyShow(String page) throws Exception {
+    if (page.equals("writing")) {
+      Servers.local();
+    }
     for (MatchResult example : examples("docs/" + page + ".md")) {
       String name = "Example" + example.start();
       Method run =

@@ -61,8 +61,7 @@ class LocalServerIT extends SparkTest {
     Path work = Files.createDirectory(folder.resolve("work"));
     Process parent =
         Shell.kindling(
-                "sql",
-                "create table t using parquet as select 1 x; select 'ready'; select reflect('java.lang.Thread', 'sleep', 170000L)")
+                "sql", "select 'ready'; select reflect('java.lang.Thread', 'sleep', 170000L)")
             .unconfigured(folder)
             .in(work)
             .start();
@@ -86,25 +85,29 @@ class LocalServerIT extends SparkTest {
 
   @Test
   void aStartedServerIsReusedUntilItIsStopped() throws Exception {
-    Path csv = Files.writeString(folder.resolve("a.csv"), "x\n7\n");
-    assertThat(Shell.kindling("upload", csv, "t").unconfigured(folder).run().err())
-        .contains("the table would be lost");
+    Object[] start = {
+      "local", "start", "--memory", "1g", "--temporary", "--conf", "spark.my.key=7"
+    };
     try {
-      assertThat(
-              Shell.kindling("local", "start", "--memory", "1g").unconfigured(folder).run().err())
-          .contains("not kept");
+      Shell.kindling(start).unconfigured(folder).run().ok();
       assertThat(Files.getPosixFilePermissions(folder.resolve("kindling/local.properties")))
           .isEqualTo(PosixFilePermissions.fromString("rw-------"));
-      assertThat(Shell.kindling("local", "status").unconfigured(folder).run().ok())
+      assertThat(Shell.kindling(start).unconfigured(folder).run().ok())
           .startsWith("running: Spark 4.2.0")
+          .contains("its tables end with it")
           .doesNotContain("token");
-      Shell.kindling("upload", csv, "t").unconfigured(folder).run().ok();
       assertThat(
-              Shell.kindling("sql", "select x from t", "--format", "csv", "--local")
+              Shell.kindling("local", "start", "--temporary", "--delta")
+                  .unconfigured(folder)
+                  .run()
+                  .err())
+          .contains("is running with other settings");
+      assertThat(
+              Shell.kindling("sql", "set spark.my.key", "--format", "csv", "--local")
                   .env("XDG_STATE_HOME", folder)
                   .run()
                   .ok())
-          .isEqualTo("x\n7\n");
+          .isEqualTo("key,value\nspark.my.key,7\n");
       assertThat(
               Shell.kindling("sql", "select 1", "--remote", "sc://127.0.0.1:0")
                   .unconfigured(folder)

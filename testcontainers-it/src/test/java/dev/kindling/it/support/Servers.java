@@ -45,6 +45,7 @@ public final class Servers {
   private static final Kind KIND = choose();
   private static final Supplier<LocalSpark> LOCAL =
       Suppliers.memoize(() -> builder().master(MASTER).memory("1500m").start());
+  private static final Supplier<LocalSpark> LAKE = Suppliers.memoize(Servers::startLake);
   private static final Supplier<String> CONTAINER = Suppliers.memoize(Servers::startContainer);
 
   private Servers() {}
@@ -100,6 +101,32 @@ public final class Servers {
         .ifPresent(builder::javaHome);
     CONF.forEach(builder::conf);
     return builder;
+  }
+
+  /**
+   * A server with Delta and, but on Spark 4.2, which has none yet, an Iceberg catalog named ice.
+   */
+  public static LocalSpark lake() {
+    return LAKE.get();
+  }
+
+  private static LocalSpark startLake() {
+    LocalSpark.Builder builder = builder().memory("1500m").delta();
+    if (VERSION.startsWith("4.2")) {
+      return builder.start();
+    }
+    String runtime = VERSION.substring(0, 3) + (VERSION.startsWith("3.") ? "_2.12" : "_2.13");
+    Path warehouse = Checkout.ROOT.resolve("testcontainers-it/target/iceberg-" + UUID.randomUUID());
+    return builder
+        .dependency("org.apache.iceberg:iceberg-spark-runtime-" + runtime + ":1.12.0")
+        .conf(
+            "spark.sql.extensions",
+            "org.apache.iceberg.spark.extensions.IcebergSparkSessionExtensions")
+        .conf("spark.sql.catalog.ice", "org.apache.iceberg.spark.SparkCatalog")
+        .conf("spark.sql.catalog.ice.type", "hadoop")
+        .conf("spark.sql.catalog.ice.cache-enabled", "false")
+        .conf("spark.sql.catalog.ice.warehouse", warehouse.toString())
+        .start();
   }
 
   public static SparkBuilder connection() {

@@ -36,6 +36,9 @@ public final class Shell {
         .put("XDG_STATE_HOME", Checkout.ROOT.resolve("testcontainers-it/target/state").toString());
     builder
         .environment()
+        .put("XDG_DATA_HOME", Checkout.ROOT.resolve("testcontainers-it/target/data").toString());
+    builder
+        .environment()
         .put("PATH", Checkout.HOME.resolve("bin") + File.pathSeparator + System.getenv("PATH"));
   }
 
@@ -87,6 +90,7 @@ public final class Shell {
         .removeIf(name -> name.startsWith("DATABRICKS_") || name.equals("SPARK_REMOTE"));
     return env("HOME", emptyFolder)
         .env("XDG_STATE_HOME", emptyFolder)
+        .env("XDG_DATA_HOME", emptyFolder)
         .env("XDG_CACHE_HOME", Path.of(System.getProperty("user.home"), ".cache"));
   }
 

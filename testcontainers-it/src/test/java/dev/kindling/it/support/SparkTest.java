@@ -46,14 +46,14 @@ public abstract class SparkTest {
   }
 
   /** Each row as text, with a space between its values. */
-  protected static List<String> rows(Table table) {
+  public static List<String> rows(Table table) {
     return table.collect().rows().stream()
         .map(row -> row.values().stream().map(ValueText::exact).collect(Collectors.joining(" ")))
         .toList();
   }
 
   /** A name for a table that no other run uses. */
-  protected static String freshName() {
+  public static String freshName() {
     return "kindling_it_" + UUID.randomUUID().toString().replace("-", "");
   }
 }

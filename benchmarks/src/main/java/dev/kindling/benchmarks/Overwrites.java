@@ -1,0 +1,88 @@
+package dev.kindling.benchmarks;
+
+import com.google.common.io.MoreFiles;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.kindling.Spark;
+import dev.kindling.local.LocalSpark;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Locale;
+
+/**
+ * Times a safe overwrite beside Spark's own, in turns on one server, and prints a Markdown table.
+ */
+public final class Overwrites {
+  private static final int WARM_UPS = 2;
+  private static final int RUNS = 5;
+  private static final String ROWS = Work.numbers("id % 100", Work.ROWS, 4);
+
+  private Overwrites() {}
+
+  /** Takes no arguments. */
+  public static void main(String[] arguments) throws IOException {
+    Path folder = Files.createTempDirectory("kindling-overwrites-");
+    try (LocalSpark server = LocalSpark.builder().master("local[2]").memory("4g").delta().start();
+        Spark spark = server.connect();
+        Spark copying = server.connect()) {
+      System.out.println("| Target | Spark's own, s | Safe, s | Ratio |\n|---|--:|--:|--:|");
+      String path = folder.resolve("rows").toString();
+      String plainPath =
+          "insert overwrite directory '" + folder.resolve("plain") + "' using parquet " + ROWS;
+      race(
+          "A Parquet folder",
+          () -> spark.sql(plainPath),
+          () -> spark.sql(ROWS).write().overwrite().parquet(path));
+      for (String format : new String[] {"Parquet", "Delta"}) {
+        String table = "in_" + format;
+        spark.sql("create table " + table + " using " + format + " as " + ROWS + " limit 0");
+        race(
+            "A " + format + " table",
+            () -> spark.sql("insert overwrite " + table + " " + ROWS),
+            () -> spark.sql(ROWS).write().overwrite().table(table));
+      }
+      // Without this rule the driver cannot be asked, as on a server that forbids it.
+      copying
+          .conf()
+          .set(
+              "spark.sql.optimizer.excludedRules",
+              "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation");
+      race(
+          "A Parquet folder, through a copy",
+          () -> copying.sql(plainPath),
+          () -> copying.sql(ROWS).write().overwrite().parquet(path));
+    } finally {
+      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    }
+  }
+
+  private static void race(String target, Runnable plain, Runnable safe) {
+    double[] plainTimes = new double[RUNS];
+    double[] safeTimes = new double[RUNS];
+    for (int run = -WARM_UPS; run < RUNS; run++) {
+      plainTimes[Math.max(0, run)] = seconds(plain);
+      safeTimes[Math.max(0, run)] = seconds(safe);
+    }
+    Arrays.sort(plainTimes);
+    Arrays.sort(safeTimes);
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %s | %s | %.2f |%n",
+        target,
+        spread(plainTimes),
+        spread(safeTimes),
+        safeTimes[RUNS / 2] / plainTimes[RUNS / 2]);
+  }
+
+  private static String spread(double[] sorted) {
+    return String.format(
+        Locale.ROOT, "%.2f (%.2f-%.2f)", sorted[RUNS / 2], sorted[0], sorted[RUNS - 1]);
+  }
+
+  private static double seconds(Runnable work) {
+    long start = System.nanoTime();
+    work.run();
+    return (System.nanoTime() - start) / 1e9;
+  }
+}

@@ -1,0 +1,59 @@
+package dev.kindling.it.write;
+
+import dev.kindling.it.support.Servers;
+import dev.kindling.it.support.SparkTest;
+import dev.kindling.it.write.WriteOracle.Mode;
+import java.io.IOException;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Random frames and injected faults, on plain files. */
+@Timeout(900)
+class WriteOracleIT extends SparkTest {
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc", "json", "csv"})
+  void pathsReadBackEqualOrAreRefused(String format) {
+    Servers.local();
+    new WriteOracle(spark, format, () -> Target.path(spark, folder)).check(1);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "orc", "json", "csv"})
+  @Tag("once")
+  void tablesReadBackEqualOrAreRefused(String format) {
+    Servers.local();
+    new WriteOracle(spark, format, () -> Target.table(spark, "")).check(1);
+  }
+
+  @Test
+  @Tag("once")
+  void aPathOutlastsAFaultAtAnyStep() throws IOException {
+    WriteFaults.check(
+        Servers.local(), spark, "parquet", Target.path(spark, folder), Mode.APPEND, Mode.OVERWRITE);
+  }
+
+  @Test
+  @Tag("once")
+  void aTableOutlastsAFaultAtAnyStep() throws IOException {
+    // A client that is cut off leaves its staging table, so this has a schema of its own.
+    String schema = freshName();
+    spark.sql("create schema " + schema);
+    try {
+      WriteFaults.check(
+          Servers.local(),
+          spark,
+          "parquet",
+          Target.table(spark, schema + "."),
+          Mode.OVERWRITE_PARTITIONS);
+    } finally {
+      spark.sql("drop schema " + schema + " cascade");
+    }
+  }
+}
