@@ -9,7 +9,15 @@ suppressPackageStartupMessages({
 })
 invisible(Sys.setlocale("LC_COLLATE", "C"))
 options(dplyr.summarise.inform = FALSE)
-save <- function(x, to) write.csv(x, to, row.names = FALSE, na = "", fileEncoding = "UTF-8")
+# write.csv would write NaN as it writes NA, and the tests must tell them apart.
+save <- function(x, to, na = "") {
+  x <- as.data.frame(x)
+  text <- which(vapply(x, is.character, TRUE))
+  for (name in names(x)) {
+    if (is.double(x[[name]]) && any(is.nan(x[[name]]))) x[[name]] <- as.character(x[[name]])
+  }
+  write.csv(x, to, row.names = FALSE, na = na, quote = if (length(text)) text else TRUE, fileEncoding = "UTF-8")
+}
 
 tidy_fit <- function(fit, cars) {
   model <- lm(mpg ~ ., cars)
@@ -25,10 +33,18 @@ write.csv(rbind(tidy_fit("all", mtcars), tidy_fit("first 8 rows", mtcars[1:8, ])
 
 sw <- starwars %>% transmute(id = row_number(), name, height, mass, sex, homeworld, species)
 air <- airquality %>% transmute(id = row_number(), Ozone, Solar.R, Wind, Temp, Month, Day) %>% filter(Day <= 12)
-worlds <- tibble(homeworld = c("Tatooine", "Naboo", "Hoth", NA), name = c("desert", "lakes", "ice", "nowhere"), suns = c(2, 1, NA, 0))
+worlds <- tibble(homeworld = c("Tatooine", "Naboo", "Hoth", NA), name = c("desert", "lakes", "ice", "nowhere"), suns = c(2L, 1L, NA, 0L))
+# No column is a key: values tie, whole rows repeat, and x has both NA and NaN.
+ties <- tibble(
+  g = c("b", "a", "b", "a", NA, "a", "b", "a", "b", "a", NA, "b", "a", "b"),
+  k = c(2L, 1L, 1L, 2L, 1L, 1L, NA, 2L, 2L, 1L, 1L, 1L, NA, 2L),
+  x = c(0.5, NaN, 2.5, 0.5, NA, 2.5, -1.5, NA, 0.5, NaN, 2.5, NaN, 4.5, 0.5),
+  y = c(9L, 4L, 7L, 1L, 8L, 6L, 3L, 5L, 9L, 4L, 2L, 7L, 0L, 3L))
+sorted <- ties %>% arrange(k)
 save(sw, "starwars.csv")
 save(air, "airquality.csv")
 save(worlds, "worlds.csv")
+save(ties, "ties.csv")
 
 few <- sw %>% select(id, name, homeworld) %>% head(40)
 tall <- sw %>% filter(height > 180) %>% select(sex, species)
@@ -45,7 +61,7 @@ pipelines <- list(
   relocate_after = air %>% relocate(Ozone, id, .after = Temp) %>% head(3),
   relocate_before = air %>% relocate(Day, .before = Wind) %>% head(3),
   mutate_sees_earlier = sw %>% transmute(height, mass) %>% mutate(height = height / 100, bmi = mass / height^2, big = bmi > 30) %>% head(30),
-  mutate_across = air %>% mutate(across(c(Ozone, Solar.R), ~ .x * 2, .names = "{col}_2")) %>% head(12),
+  mutate_across = air %>% mutate(across(c(Ozone, Solar.R), ~ .x * 2L, .names = "{col}_2")) %>% head(12),
   mutate_whole_table = air %>% transmute(id, above = Ozone - mean(Ozone, na.rm = TRUE)),
   mutate_grouped = air %>% group_by(Month) %>% transmute(id, z = (Ozone - mean(Ozone, na.rm = TRUE)) / sd(Ozone, na.rm = TRUE), n = n()),
   mutate_null_group = sw %>% group_by(sex) %>% transmute(id, kinds = n_distinct(species, na.rm = TRUE)),
@@ -66,8 +82,8 @@ pipelines <- list(
   slice_max_with_ties = air %>% group_by(Month) %>% slice_max(Temp, n = 2),
   slice_min = sw %>% slice_min(height, n = 4),
   slice_head = air %>% group_by(Month) %>% slice_head(n = 2),
-  summarise = air %>% summarise(n = n(), m = mean(Ozone, na.rm = TRUE), md = median(Ozone, na.rm = TRUE), q = quantile(Wind, 0.9, names = FALSE), v = var(Wind), r = cor(Wind, Temp)),
-  summarise_grouped = sw %>% group_by(sex) %>% summarise(n = n(), top = max(height, na.rm = TRUE), twice = top * 2),
+  summarise = air %>% summarise(n = n(), m = mean(Ozone, na.rm = TRUE), md = as.double(median(Ozone, na.rm = TRUE)), q = quantile(Wind, 0.9, names = FALSE), v = var(Wind), r = cor(Wind, Temp)),
+  summarise_grouped = sw %>% group_by(sex) %>% summarise(n = n(), top = max(height, na.rm = TRUE), twice = top * 2L),
   summarise_across = air %>% select(-id) %>% group_by(Month) %>% summarise(across(everything(), ~ mean(.x, na.rm = TRUE))),
   summarise_peels_a_level = sw %>% group_by(sex, species) %>% summarise(n = n()) %>% mutate(share = n / sum(n)),
   summarise_first_last = air %>% arrange(desc(Wind)) %>% group_by(Month) %>% summarise(a = first(Ozone), b = last(id), days = paste(Day, collapse = " ")),
@@ -97,11 +113,34 @@ pipelines <- list(
   drop_na = air %>% drop_na(),
   drop_na_some = sw %>% drop_na(mass, sex) %>% select(id),
   replace_na = sw %>% replace_na(list(mass = 0, sex = "unknown")) %>% select(mass, sex),
-  unnest = sw %>% head(8) %>% transmute(id, word = strsplit(name, " ")) %>% unnest(word)
+  unnest = sw %>% head(8) %>% transmute(id, word = strsplit(name, " ")) %>% unnest(word),
+  ties_arrange = ties %>% arrange(desc(k)),
+  ties_arrange_nan = ties %>% arrange(desc(x)),
+  ties_arrange_twice = ties %>% arrange(x) %>% arrange(g),
+  ties_arrange_after_window = ties %>% group_by(g) %>% mutate(top = max(y)) %>% arrange(k),
+  ties_head = sorted %>% head(5),
+  ties_slice_tail = sorted %>% slice_tail(n = 4),
+  ties_slice_tail_grouped = sorted %>% group_by(g) %>% slice_tail(n = 2) %>% arrange(g),
+  ties_slice_max_nan = ties %>% slice_max(x, n = 2),
+  ties_slice_min_computed = ties %>% slice_min(abs(y - mean(y)), n = 5),
+  ties_distinct = sorted %>% distinct(g, .keep_all = TRUE),
+  ties_lag = sorted %>% group_by(g) %>% mutate(i = row_number(), before = lag(y), total = cumsum(y)),
+  ties_lag_of_a_frame = ties %>% group_by(g) %>% mutate(before = lag(y)),
+  ties_ranks_of_missing = sorted %>% mutate(a = row_number(x), b = min_rank(desc(x)), c = dense_rank(x), d = percent_rank(x), e = cume_dist(x), f = ntile(x, 3)),
+  ties_first_last = sorted %>% group_by(g) %>% summarise(a = first(y), b = last(y), all = paste(y, collapse = " ")),
+  ties_rolling_median = sorted %>% mutate(m = vapply(seq_along(y), function(i) as.double(median(y[max(1, i - 2):i])), 0)),
+  ties_mutate_keeps_groups = sorted %>% group_by(k) %>% mutate(k = 0L, m = mean(y + k)),
+  ties_group_by_expression = ties %>% group_by(odd = y %% 2L) %>% summarise(n = n()),
+  ties_join_order = sorted %>% left_join(ties %>% select(k, y), by = "k", suffix = c("", "_other"), na_matches = "never"),
+  ties_pivot_longer = sorted %>% select(g, k, y) %>% pivot_longer(c(k, y), names_to = "what", values_to = "value"),
+  ties_unpack = sorted %>% transmute(s = tibble(k, y), g) %>% unpack(s),
+  ties_drop_nan = ties %>% drop_na(x),
+  ties_replace_nan = ties %>% replace_na(list(x = 0))
 )
 out <- file("pipelines.txt", "w", encoding = "UTF-8")
 for (name in names(pipelines)) {
   writeLines(paste("###", name), out)
-  write.csv(pipelines[[name]], out, row.names = FALSE, na = "NA")
+  writeLines(paste(vapply(pipelines[[name]], typeof, ""), collapse = " "), out)
+  save(pipelines[[name]], out, na = "NA")
 }
 close(out)

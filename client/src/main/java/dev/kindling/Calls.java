@@ -7,11 +7,33 @@ import java.util.function.Supplier;
 final class Calls {
   private Calls() {}
 
+  /** Carries what a user's own function threw past {@link #named}. */
+  private static final class UserFailure extends RuntimeException {
+    private static final long serialVersionUID = 1;
+    private final IllegalArgumentException thrown;
+
+    UserFailure(IllegalArgumentException thrown) {
+      super(thrown);
+      this.thrown = thrown;
+    }
+  }
+
   static <T> T named(String call, Supplier<T> work) {
     try {
       return work.get();
+    } catch (UserFailure e) {
+      throw e.thrown;
     } catch (IllegalArgumentException e) {
       throw new QueryException(call + ": " + e.getMessage());
+    }
+  }
+
+  /** Calls a user's function from within {@link #named}, so that its exceptions stay its own. */
+  static <T> T users(Supplier<T> function) {
+    try {
+      return function.get();
+    } catch (IllegalArgumentException e) {
+      throw new UserFailure(e);
     }
   }
 

@@ -1,13 +1,17 @@
 package dev.kindling;
 
 import dev.kindling.frame.DataType;
-import dev.kindling.internal.plan.Node;
-import dev.kindling.internal.plan.Term;
+import dev.kindling.internal.plan.Expression;
+import dev.kindling.internal.plan.Expression.SortKey;
+import dev.kindling.internal.plan.ExpressionText;
+import dev.kindling.internal.plan.Expressions;
+import dev.kindling.internal.plan.Limits;
+import dev.kindling.internal.plan.Symbolic;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,30 +20,33 @@ import org.jspecify.annotations.Nullable;
  * compares with the text "b".
  */
 public final class Expr {
-  private final Node node;
+  private final Expression expression;
 
-  Expr(Node node) {
-    this.node = node;
+  Expr(Expression expression) {
+    this.expression = Limits.checked(expression);
   }
 
-  Node node() {
-    return node;
+  Expression expression() {
+    return expression;
   }
 
-  static Node node(@Nullable Object value) {
-    return value instanceof Expr expr ? expr.node : Calls.named("lit", () -> Node.literal(value));
+  static Expression expression(@Nullable Object value) {
+    return value instanceof Expr expr
+        ? expr.expression
+        : Calls.named("lit", () -> Expressions.literal(value));
   }
 
-  static List<Node> nodes(List<?> values) {
-    return values.stream().map(value -> node(value)).toList();
+  static List<Expression> expressions(List<?> values) {
+    return values.stream().map(value -> expression(value)).toList();
   }
 
-  static UnaryOperator<Node> onNodes(UnaryOperator<Expr> function) {
-    return node -> function.apply(new Expr(node)).node;
+  /** A user's function of expressions, for a verb to call later. */
+  static UnaryOperator<Expression> deferred(UnaryOperator<Expr> function) {
+    return argument -> Calls.users(() -> function.apply(new Expr(argument))).expression;
   }
 
   private Expr with(String function, @Nullable Object other) {
-    return new Expr(Node.call(function, node, node(other)));
+    return new Expr(Expressions.call(function, expression, expression(other)));
   }
 
   /** The sum. */
@@ -119,13 +126,9 @@ public final class Expr {
 
   /** Equal to one of the values; null if this is null. */
   public Expr isIn(Collection<?> values) {
-    return values.isEmpty()
-        ? Functions.lit(false)
-        : new Expr(
-            Node.call(
-                "in",
-                Stream.concat(Stream.of(node), values.stream().map(value -> node(value)))
-                    .toList()));
+    List<Expression> arguments = new ArrayList<>(List.of(expression));
+    values.forEach(value -> arguments.add(expression(value)));
+    return values.isEmpty() ? Functions.lit(false) : new Expr(Expressions.call("in", arguments));
   }
 
   /** Both are true. */
@@ -185,7 +188,7 @@ public final class Expr {
 
   /** A struct's field by name, a map's value by key, or an array's element by index from 0. */
   public Expr get(Object key) {
-    return new Expr(new Node(new Term.Extract(), node, node(key)));
+    return new Expr(new Expression.Extract(expression, expression(key)));
   }
 
   /**
@@ -201,38 +204,42 @@ public final class Expr {
   }
 
   private Expr convert(String call, String type, boolean nullOnFailure) {
-    return new Expr(
-        new Node(
-            new Term.Cast(Calls.named(call, () -> DataType.parse(type)), nullOnFailure), node));
+    DataType target = Calls.named(call, () -> DataType.parse(type));
+    return new Expr(new Expression.Cast(expression, target, nullOnFailure));
   }
 
   /** This with a column name. After {@code across}, {@code {col}} stands for each column's name. */
   public Expr as(String name) {
-    return new Expr(node.as(name));
+    return new Expr(new Expression.Alias(Expressions.withoutAlias(expression), List.of(name)));
   }
 
-  /** This as an ascending sort key, with nulls last. */
+  /** This as an ascending sort key, with nulls and NaN last. */
   public Expr asc() {
     return order(false);
   }
 
-  /** This as a descending sort key, with nulls last. */
+  /** This as a descending sort key, with nulls and NaN last. */
   public Expr desc() {
     return order(true);
   }
 
   private Expr order(boolean descending) {
-    return new Expr(new Node(new Term.Order(descending), node.asOrder().child(0)));
+    return new Expr(new SortKey(SortKey.of(expression).value(), descending, false));
   }
 
-  /** This with its aggregates and ranks computed over a window. */
+  /**
+   * This with every aggregate, rank and offset in it computed over a window, however deep it is
+   * nested. An inner {@code over} takes from this one what its own window leaves out.
+   */
   public Expr over(Window window) {
-    return new Expr(window.around(node));
+    Expression inside = new Symbolic.Over(Expressions.withoutAlias(expression), window.spec());
+    return new Expr(
+        expression instanceof Expression.Alias alias ? alias.map(unused -> inside) : inside);
   }
 
   /** Short text, which is also the column's name if {@link #as} gives it none. */
   @Override
   public String toString() {
-    return node.toString();
+    return ExpressionText.of(expression);
   }
 }

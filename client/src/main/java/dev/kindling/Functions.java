@@ -3,15 +3,17 @@ package dev.kindling;
 import com.google.common.collect.Lists;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.Field;
-import dev.kindling.internal.plan.Node;
-import dev.kindling.internal.plan.Term;
+import dev.kindling.internal.plan.Expression;
+import dev.kindling.internal.plan.Expressions;
+import dev.kindling.internal.plan.Symbolic;
+import dev.kindling.internal.plan.WindowSpec;
 import dev.kindling.internal.util.Names;
+import dev.kindling.internal.verbs.Joins;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,32 +31,45 @@ public final class Functions {
    * Expr#get}.
    */
   public static Expr col(String name) {
-    return new Expr(Node.column(name));
+    return new Expr(Expressions.column(name));
   }
 
   /** A Java value, of any class that a {@link dev.kindling.frame.Column} takes. */
   public static Expr lit(@Nullable Object value) {
-    return new Expr(Expr.node(value));
+    return new Expr(Expr.expression(value));
   }
 
-  /** An expression in Spark SQL. Do not build the text from users' input: use {@link #lit}. */
+  /**
+   * An expression in Spark SQL. Its aggregates, window functions and random functions mean what
+   * they mean as methods. Do not build the text from users' input: use {@link #lit}.
+   */
   public static Expr expr(String sql) {
-    return new Expr(new Node(new Term.Sql(sql)));
+    return new Expr(Expression.Sql.of(sql));
   }
 
   /** Any Spark function by name. Each argument is an Expr or a Java value. */
   public static Expr call(String function, @Nullable Object... arguments) {
-    return new Expr(Node.call(function, Expr.nodes(Arrays.asList(arguments))));
+    return new Expr(Expressions.call(function, Expr.expressions(Arrays.asList(arguments))));
   }
 
   /** In a join's condition, a column of the table on which the verb is called. */
   public static Expr left(String name) {
-    return new Expr(new Node(new Term.Side(true, name)));
+    return new Expr(new Symbolic.Side(true, name));
   }
 
   /** In a join's condition, a column of the other table. */
   public static Expr right(String name) {
-    return new Expr(new Node(new Term.Side(false, name)));
+    return new Expr(new Symbolic.Side(false, name));
+  }
+
+  /** A join by equal keys or, given none, by all shared columns; see {@link JoinBy#suffixes}. */
+  public static JoinBy joinBy(String... keys) {
+    return new JoinBy(List.of(keys), null, Joins.Suffixes.DEFAULT);
+  }
+
+  /** A join by a condition; see {@link JoinBy#suffixes}. */
+  public static JoinBy joinBy(Expr condition) {
+    return new JoinBy(List.of(), condition.expression(), Joins.Suffixes.DEFAULT);
   }
 
   /** A column as a descending sort key. */
@@ -107,7 +122,7 @@ public final class Functions {
     return new Selector(
         (names, schema) ->
             schema.get().fields().stream()
-                .filter(field -> test.test(field.type()))
+                .filter(field -> Calls.users(() -> test.test(field.type())))
                 .map(Field::name)
                 .toList());
   }
@@ -234,7 +249,12 @@ public final class Functions {
     return call("log10", x);
   }
 
-  /** A random number from 0 to below 1. */
+  /** As {@link #rand(long)}, with a seed that is chosen when a verb is given this. */
+  public static Expr rand() {
+    return call("rand");
+  }
+
+  /** A random number from 0 to below 1. A row keeps its number in every query on the table. */
   public static Expr rand(long seed) {
     return call("rand", seed);
   }
@@ -407,7 +427,7 @@ public final class Functions {
 
   /** The number of different values. */
   public static Expr countDistinct(Expr x) {
-    return new Expr(new Node(new Term.Call("count", true), x.node()));
+    return new Expr(new Expression.Call("count", true, List.of(x.expression())));
   }
 
   /** The sum; null if there are no values. */
@@ -420,7 +440,7 @@ public final class Functions {
     return call("mean", x);
   }
 
-  /** The exact median. */
+  /** The exact median. It may roll over a window's frame. */
   public static Expr median(Expr x) {
     return call("median", x);
   }
@@ -480,7 +500,7 @@ public final class Functions {
     return call("collect_list", x);
   }
 
-  /** The different values as an array. */
+  /** The different values as a sorted array. */
   public static Expr collectSet(Expr x) {
     return call("collect_set", x);
   }
@@ -489,10 +509,10 @@ public final class Functions {
 
   /** A window with nothing said yet, for {@link Expr#over}. */
   public static Window window() {
-    return new Window(List.of(), List.of(), null);
+    return new Window(WindowSpec.EMPTY);
   }
 
-  /** 1, 2, 3 and so on. */
+  /** 1, 2, 3 and so on. As with all ranks, a row with null or NaN in a given key gets null. */
   public static Expr rowNumber(Expr... by) {
     return ranking("row_number", List.of(), by);
   }
@@ -544,22 +564,22 @@ public final class Functions {
 
   /** The sum up to and with this row. */
   public static Expr cumSum(Expr x) {
-    return running(sum(x));
+    return running("sum", x);
   }
 
   /** The mean up to and with this row. */
   public static Expr cumMean(Expr x) {
-    return running(mean(x));
+    return running("mean", x);
   }
 
   /** The least value up to and with this row. */
   public static Expr cumMin(Expr x) {
-    return running(min(x));
+    return running("min", x);
   }
 
   /** The greatest value up to and with this row. */
   public static Expr cumMax(Expr x) {
-    return running(max(x));
+    return running("max", x);
   }
 
   // Arrays, maps and structs
@@ -636,22 +656,22 @@ public final class Functions {
 
   private static Expr each(
       Selector selector, UnaryOperator<Expr> function, @Nullable String joinedBy) {
-    return new Expr(
-        new Node(new Term.Across(selector.selection(), Expr.onNodes(function), joinedBy)));
+    return new Expr(new Symbolic.Across(selector.selection(), Expr.deferred(function), joinedBy));
   }
 
   private static Expr ranking(String function, List<Object> arguments, Expr[] keys) {
     return new Expr(
-        new Node(
-            new Term.Ranking(function, arguments.size()),
-            Expr.nodes(Stream.concat(arguments.stream(), Arrays.stream(keys)).toList())));
+        new Symbolic.Ranking(
+            function, Expr.expressions(arguments), Expr.expressions(List.of(keys))));
   }
 
-  private static Expr running(Expr aggregate) {
-    return aggregate.over(window().rows(Window.START, 0));
+  private static Expr running(String function, Expr x) {
+    return new Expr(new Symbolic.Running(function, x.expression()));
   }
 
   private static Expr higherOrder(String name, Expr array, UnaryOperator<Expr> function) {
-    return new Expr(Node.call(name, array.node(), Node.lambda(Expr.onNodes(function))));
+    Expression lambda =
+        Expressions.lambda(element -> function.apply(new Expr(element)).expression());
+    return new Expr(Expressions.call(name, array.expression(), lambda));
   }
 }

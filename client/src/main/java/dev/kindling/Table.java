@@ -5,10 +5,10 @@ import com.google.common.collect.Lists;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action;
-import dev.kindling.internal.plan.Node;
-import dev.kindling.internal.plan.Op.JoinKind;
-import dev.kindling.internal.plan.Op.SetKind;
+import dev.kindling.internal.plan.Expressions;
+import dev.kindling.internal.plan.JoinKind;
 import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.plan.SetKind;
 import dev.kindling.internal.session.Session;
 import dev.kindling.internal.task.Job.Shape;
 import dev.kindling.internal.util.Names;
@@ -16,9 +16,13 @@ import dev.kindling.internal.verbs.Applies;
 import dev.kindling.internal.verbs.ColumnVerbs;
 import dev.kindling.internal.verbs.Joins;
 import dev.kindling.internal.verbs.Pivots;
-import dev.kindling.internal.verbs.Rel;
+import dev.kindling.internal.verbs.Profiles;
 import dev.kindling.internal.verbs.RowVerbs;
+import dev.kindling.internal.verbs.Samples;
+import dev.kindling.internal.verbs.SetVerbs;
+import dev.kindling.internal.verbs.Sources;
 import dev.kindling.internal.verbs.Summaries;
+import dev.kindling.internal.verbs.TableState;
 import dev.kindling.udf.BatchFunction;
 import dev.kindling.udf.CogroupFunction;
 import dev.kindling.udf.FrameFunction;
@@ -38,14 +42,20 @@ import org.jspecify.annotations.Nullable;
 public final class Table {
   private static final int SHOWN_ROWS = 20;
 
-  private final Rel rel;
+  private final Session session;
+  private final TableState state;
 
-  Table(Rel rel) {
-    this.rel = rel;
+  Table(Sources.Opened source) {
+    this(source.session(), source.state());
   }
 
-  private static Table verb(String name, Supplier<Rel> step) {
-    return new Table(Calls.named(name, step));
+  private Table(Session session, TableState state) {
+    this.session = session;
+    this.state = state;
+  }
+
+  private Table verb(String name, Supplier<TableState> step) {
+    return new Table(session, Calls.named(name, step));
   }
 
   // Columns
@@ -57,12 +67,13 @@ public final class Table {
 
   /** Keeps the selected columns, and any grouping columns. */
   public Table select(Selector selector) {
-    return verb("select", () -> ColumnVerbs.select(rel, selector.selection()));
+    return verb("select", () -> ColumnVerbs.select(state, selector.selection()));
   }
 
   /** Keeps only these computed columns, and any grouping columns. */
   public Table select(Expr first, Expr... more) {
-    return verb("select", () -> ColumnVerbs.select(rel, Expr.nodes(Lists.asList(first, more))));
+    return verb(
+        "select", () -> ColumnVerbs.select(state, Expr.expressions(Lists.asList(first, more))));
   }
 
   /** Removes columns. */
@@ -72,7 +83,7 @@ public final class Table {
 
   /** Removes the selected columns. */
   public Table drop(Selector selector) {
-    return verb("drop", () -> ColumnVerbs.drop(rel, selector.selection()));
+    return verb("drop", () -> ColumnVerbs.drop(state, selector.selection()));
   }
 
   /** Gives the column {@code from} the name {@code to}. */
@@ -80,14 +91,15 @@ public final class Table {
     return verb(
         "rename",
         () -> {
-          rel.require(from);
-          return ColumnVerbs.rename(rel, name -> name.equals(from) ? to : name);
+          state.require(from);
+          return ColumnVerbs.rename(state, name -> name.equals(from) ? to : name);
         });
   }
 
   /** Gives every column the name that a function makes of its old one. */
   public Table rename(UnaryOperator<String> newName) {
-    return verb("rename", () -> ColumnVerbs.rename(rel, newName));
+    return verb(
+        "rename", () -> ColumnVerbs.rename(state, name -> Calls.users(() -> newName.apply(name))));
   }
 
   /** Moves columns to the front. */
@@ -97,19 +109,19 @@ public final class Table {
 
   /** Moves the selected columns to the front. */
   public Table relocate(Selector selector) {
-    return verb("relocate", () -> ColumnVerbs.relocate(rel, selector.selection(), null, false));
+    return verb("relocate", () -> ColumnVerbs.relocate(state, selector.selection(), null, false));
   }
 
   /** Moves the selected columns to just before another. */
   public Table relocateBefore(Selector selector, String anchor) {
     return verb(
-        "relocateBefore", () -> ColumnVerbs.relocate(rel, selector.selection(), anchor, false));
+        "relocateBefore", () -> ColumnVerbs.relocate(state, selector.selection(), anchor, false));
   }
 
   /** Moves the selected columns to just after another. */
   public Table relocateAfter(Selector selector, String anchor) {
     return verb(
-        "relocateAfter", () -> ColumnVerbs.relocate(rel, selector.selection(), anchor, true));
+        "relocateAfter", () -> ColumnVerbs.relocate(state, selector.selection(), anchor, true));
   }
 
   /** Adds a column at the end, or replaces the one of that name. */
@@ -119,50 +131,54 @@ public final class Table {
 
   /**
    * Adds or replaces columns, named with {@link Expr#as}. Each sees those before it. Aggregates and
-   * ranks work within each group or, with no groups, over the whole table.
+   * ranks work within the groups that the call began with or, with no groups, over the whole table.
    */
   public Table mutate(Expr... columns) {
-    return verb("mutate", () -> ColumnVerbs.mutate(rel, Expr.nodes(List.of(columns))));
+    return verb("mutate", () -> ColumnVerbs.mutate(state, Expr.expressions(List.of(columns))));
   }
 
-  /** Puts a value in place of the nulls of a column. It must fit the column's type. */
+  /** Puts a value in place of the nulls and NaNs of a column. It must fit the column's type. */
   public Table replaceNulls(String name, Object value) {
     return replaceNulls(Functions.columns(name), value);
   }
 
-  /** Puts a value in place of the nulls of the selected columns. It must fit their types. */
+  /**
+   * Puts a value in place of the nulls and NaNs of the selected columns. It must fit their types.
+   */
   public Table replaceNulls(Selector selector, Object value) {
-    return verb("replaceNulls", () -> ColumnVerbs.replaceNulls(rel, selector.selection(), value));
+    return verb("replaceNulls", () -> ColumnVerbs.replaceNulls(state, selector.selection(), value));
   }
 
   // Rows
 
   /** Keeps the rows for which all conditions are true. Aggregates and ranks work as in mutate. */
   public Table filter(Expr... conditions) {
-    return verb("filter", () -> RowVerbs.filter(rel, Expr.nodes(List.of(conditions))));
+    return verb("filter", () -> RowVerbs.filter(state, Expr.expressions(List.of(conditions))));
   }
 
-  /** Removes the rows that have a null in one of these columns or, given none, in any. */
+  /** Removes the rows that have a null or NaN in one of these columns or, given none, in any. */
   public Table dropNulls(String... names) {
     return dropNulls(names.length == 0 ? Functions.everything() : Functions.columns(names));
   }
 
-  /** Removes the rows that have a null in one of the selected columns. */
+  /** Removes the rows that have a null or NaN in one of the selected columns. */
   public Table dropNulls(Selector selector) {
-    return verb("dropNulls", () -> RowVerbs.dropNulls(rel, selector.selection()));
+    return verb("dropNulls", () -> RowVerbs.dropNulls(state, selector.selection()));
   }
 
   /** Orders the rows by columns, ascending. */
   public Table arrange(String... names) {
-    return verb("arrange", () -> RowVerbs.arrange(rel, Node.columns(List.of(names))));
+    return verb("arrange", () -> RowVerbs.arrange(state, Expressions.columns(List.of(names))));
   }
 
   /**
-   * Orders the rows, whatever the groups; see {@link Expr#desc}. Nulls come last in both
-   * directions, and ties keep the order of an earlier arrange.
+   * Orders the rows, whatever the groups; see {@link Expr#desc}. Nulls and NaN come last in both
+   * directions. Ties keep the order of a frame, a range, a file or an earlier arrange, and
+   * elsewhere fall the same way in every query.
    */
   public Table arrange(Expr first, Expr... more) {
-    return verb("arrange", () -> RowVerbs.arrange(rel, Expr.nodes(Lists.asList(first, more))));
+    return verb(
+        "arrange", () -> RowVerbs.arrange(state, Expr.expressions(Lists.asList(first, more))));
   }
 
   /** Keeps these columns or, given none, all; and of equal rows, one. */
@@ -170,59 +186,80 @@ public final class Table {
     return verb(
         "distinct",
         () -> {
-          Rel chosen =
+          TableState chosen =
               names.length == 0
-                  ? rel
-                  : ColumnVerbs.select(rel, Functions.columns(names).selection());
+                  ? state
+                  : ColumnVerbs.select(state, Functions.columns(names).selection());
           return RowVerbs.distinctBy(chosen, chosen.names());
         });
   }
 
-  /** Keeps one whole row for each value of these columns: after arrange, the first. */
+  /** Keeps the first whole row for each value of these columns. */
   public Table distinctBy(String first, String... more) {
-    return verb("distinctBy", () -> RowVerbs.distinctBy(rel, Lists.asList(first, more)));
+    return verb("distinctBy", () -> RowVerbs.distinctBy(state, Lists.asList(first, more)));
   }
 
   /** Keeps the first rows of the table, whatever the groups. */
   public Table head(int n) {
-    return verb("head", () -> RowVerbs.head(rel, n));
+    return verb("head", () -> RowVerbs.head(state, n));
   }
 
   /** Keeps the first rows of each group. */
   public Table sliceHead(int n) {
-    return verb("sliceHead", () -> RowVerbs.sliceHead(rel, n));
+    return verb("sliceHead", () -> RowVerbs.sliceHead(state, n));
+  }
+
+  /** Keeps the last rows of each group, in the table's order. */
+  public Table sliceTail(int n) {
+    return verb("sliceTail", () -> RowVerbs.sliceTail(state, n));
   }
 
   /** Keeps the n rows of each group with the lowest values, and their ties, in that order. */
   public Table sliceMin(Expr by, int n) {
-    return verb("sliceMin", () -> RowVerbs.sliceBy(rel, by.asc().node(), n));
+    return verb("sliceMin", () -> RowVerbs.sliceBy(state, by.asc().expression(), n));
   }
 
   /** Keeps the n rows of each group with the highest values, and their ties, in that order. */
   public Table sliceMax(Expr by, int n) {
-    return verb("sliceMax", () -> RowVerbs.sliceBy(rel, by.desc().node(), n));
+    return verb("sliceMax", () -> RowVerbs.sliceBy(state, by.desc().expression(), n));
   }
 
-  /** Keeps each row with the given probability. The same seed and partitions keep the same rows. */
+  /** Keeps each row with the given probability. Every query on the result sees the same rows. */
   public Table sample(double fraction, long seed) {
-    return verb("sample", () -> RowVerbs.sample(rel, fraction, seed));
+    return verb("sample", () -> Samples.sample(state, fraction, seed));
   }
 
   /** Keeps n random rows of each group, in random order. */
   public Table sampleRows(int n, long seed) {
-    return verb("sampleRows", () -> RowVerbs.sampleRows(rel, n, seed));
+    return verb("sampleRows", () -> Samples.sampleRows(state, n, seed));
+  }
+
+  /**
+   * Deals the rows at random into one table for each weight, as in {@code split(42, 0.8, 0.2)}.
+   * Each row is in exactly one. A row's chance of a part is that weight's share of their sum.
+   */
+  public List<Table> split(long seed, double... weights) {
+    return Calls.named("split", () -> Samples.split(state, seed, weights)).stream()
+        .map(part -> new Table(session, part))
+        .toList();
   }
 
   /** Spreads the rows over n partitions, evenly or by the hash of columns. Forgets any order. */
   public Table repartition(int n, String... by) {
-    return verb("repartition", () -> RowVerbs.repartition(rel, n, List.of(by)));
+    return verb("repartition", () -> RowVerbs.repartition(state, n, List.of(by)));
   }
 
   // Groups
 
   /** Makes later verbs work within groups of equal keys. Replaces any earlier grouping. */
   public Table groupBy(String... keys) {
-    return verb("groupBy", () -> rel.grouped(List.of(keys)));
+    return verb("groupBy", () -> state.grouped(List.of(keys)));
+  }
+
+  /** Adds columns, as {@link #mutate} does on the whole table, and groups by them. */
+  public Table groupBy(Expr first, Expr... more) {
+    return verb(
+        "groupBy", () -> ColumnVerbs.groupBy(state, Expr.expressions(Lists.asList(first, more))));
   }
 
   /** Removes the grouping. */
@@ -232,7 +269,7 @@ public final class Table {
 
   /** The grouping columns. */
   public List<String> groups() {
-    return rel.groups();
+    return state.groups();
   }
 
   /**
@@ -240,126 +277,158 @@ public final class Table {
    * those before it. The result is grouped by all keys but the last.
    */
   public Table summarise(Expr... aggregates) {
-    return verb("summarise", () -> Summaries.summarise(rel, Expr.nodes(List.of(aggregates))));
+    return verb(
+        "summarise", () -> Summaries.summarise(state, Expr.expressions(List.of(aggregates))));
   }
 
   /** The number of rows, as {@code n}, for each value of the groups and these columns, in order. */
   public Table count(String first, String... more) {
-    return verb("count", () -> Summaries.countBy(rel, Lists.asList(first, more)));
+    return verb("count", () -> Summaries.countBy(state, Lists.asList(first, more)));
   }
 
   /** Counts the rows now, whatever the groups. */
   public long count() {
-    return Summaries.count(rel);
+    return Summaries.count(state);
   }
 
   // Two tables
 
   /**
    * Pairs the rows with equal keys or, given none, with equal values in all shared columns. Each
-   * key appears once; other shared names get {@code _x} and {@code _y}. Null keys match nothing.
+   * key appears once; other shared names get {@code _x} and {@code _y}. Null keys match nothing,
+   * and a text key against a number is refused.
    */
   public Table innerJoin(Table other, String... keys) {
-    return join(JoinKind.INNER, other, keys);
+    return join(JoinKind.INNER, other, Functions.joinBy(keys));
   }
 
   /** Pairs the rows that meet a condition; see {@link Functions#left}. Equal keys appear once. */
   public Table innerJoin(Table other, Expr condition) {
-    return join(JoinKind.INNER, other, condition);
+    return join(JoinKind.INNER, other, Functions.joinBy(condition));
+  }
+
+  /** As the other innerJoins, with the suffixes of a {@link JoinBy}. */
+  public Table innerJoin(Table other, JoinBy by) {
+    return join(JoinKind.INNER, other, by);
   }
 
   /** As {@link #innerJoin(Table, String...)}, and keeps this table's unmatched rows. */
   public Table leftJoin(Table other, String... keys) {
-    return join(JoinKind.LEFT, other, keys);
+    return join(JoinKind.LEFT, other, Functions.joinBy(keys));
   }
 
   /** As {@link #innerJoin(Table, Expr)}, and keeps this table's unmatched rows. */
   public Table leftJoin(Table other, Expr condition) {
-    return join(JoinKind.LEFT, other, condition);
+    return join(JoinKind.LEFT, other, Functions.joinBy(condition));
+  }
+
+  /** As the other leftJoins, with the suffixes of a {@link JoinBy}. */
+  public Table leftJoin(Table other, JoinBy by) {
+    return join(JoinKind.LEFT, other, by);
   }
 
   /** As {@link #innerJoin(Table, String...)}, and keeps the other table's unmatched rows. */
   public Table rightJoin(Table other, String... keys) {
-    return join(JoinKind.RIGHT, other, keys);
+    return join(JoinKind.RIGHT, other, Functions.joinBy(keys));
   }
 
   /** As {@link #innerJoin(Table, Expr)}, and keeps the other table's unmatched rows. */
   public Table rightJoin(Table other, Expr condition) {
-    return join(JoinKind.RIGHT, other, condition);
+    return join(JoinKind.RIGHT, other, Functions.joinBy(condition));
+  }
+
+  /** As the other rightJoins, with the suffixes of a {@link JoinBy}. */
+  public Table rightJoin(Table other, JoinBy by) {
+    return join(JoinKind.RIGHT, other, by);
   }
 
   /** As {@link #innerJoin(Table, String...)}, and keeps both tables' unmatched rows. */
   public Table fullJoin(Table other, String... keys) {
-    return join(JoinKind.FULL, other, keys);
+    return join(JoinKind.FULL, other, Functions.joinBy(keys));
   }
 
   /** As {@link #innerJoin(Table, Expr)}, and keeps both tables' unmatched rows. */
   public Table fullJoin(Table other, Expr condition) {
-    return join(JoinKind.FULL, other, condition);
+    return join(JoinKind.FULL, other, Functions.joinBy(condition));
+  }
+
+  /** As the other fullJoins, with the suffixes of a {@link JoinBy}. */
+  public Table fullJoin(Table other, JoinBy by) {
+    return join(JoinKind.FULL, other, by);
   }
 
   /** Keeps the rows whose keys the other table has. */
   public Table semiJoin(Table other, String... keys) {
-    return join(JoinKind.SEMI, other, keys);
+    return join(JoinKind.SEMI, other, Functions.joinBy(keys));
   }
 
   /** Keeps the rows that meet the condition with some row of the other table. */
   public Table semiJoin(Table other, Expr condition) {
-    return join(JoinKind.SEMI, other, condition);
+    return join(JoinKind.SEMI, other, Functions.joinBy(condition));
   }
 
   /** Keeps the rows whose keys the other table lacks. */
   public Table antiJoin(Table other, String... keys) {
-    return join(JoinKind.ANTI, other, keys);
+    return join(JoinKind.ANTI, other, Functions.joinBy(keys));
   }
 
   /** Keeps the rows that meet the condition with no row of the other table. */
   public Table antiJoin(Table other, Expr condition) {
-    return join(JoinKind.ANTI, other, condition);
+    return join(JoinKind.ANTI, other, Functions.joinBy(condition));
   }
 
   /** Pairs every row with every row of the other table. */
   public Table crossJoin(Table other) {
-    return verb("crossJoin", () -> Joins.on(rel, other.rel, JoinKind.CROSS, null));
+    return crossJoin(other, Joins.Suffixes.DEFAULT.left(), Joins.Suffixes.DEFAULT.right());
   }
 
-  private Table join(JoinKind kind, Table other, String[] keys) {
+  /** As {@link #crossJoin(Table)}, with these suffixes for the names that both tables have. */
+  public Table crossJoin(Table other, String leftSuffix, String rightSuffix) {
     return verb(
-        Ascii.toLowerCase(kind.name()) + "Join",
-        () -> Joins.byNames(rel, other.rel, kind, List.of(keys)));
+        "crossJoin",
+        () ->
+            new Joins(
+                    state, other.state, JoinKind.CROSS, new Joins.Suffixes(leftSuffix, rightSuffix))
+                .on(null));
   }
 
-  private Table join(JoinKind kind, Table other, Expr condition) {
-    return verb(
-        Ascii.toLowerCase(kind.name()) + "Join",
-        () -> Joins.on(rel, other.rel, kind, condition.node()));
+  private Table join(JoinKind kind, Table other, JoinBy by) {
+    return verb(Ascii.toLowerCase(kind.name()) + "Join", () -> by.join(state, other.state, kind));
+  }
+
+  /**
+   * The same rows, which a join then sends whole to every executor in place of shuffling both
+   * tables. Use it for a small table whose size Spark cannot tell.
+   */
+  public Table broadcast() {
+    return verb("broadcast", () -> Joins.broadcast(state));
   }
 
   /** The rows of both tables, whose columns are matched by name. Forgets any order. */
   public Table unionAll(Table other) {
-    return verb("unionAll", () -> Joins.combine(rel, other.rel, SetKind.UNION_ALL));
+    return verb("unionAll", () -> SetVerbs.combine(state, other.state, SetKind.UNION_ALL));
   }
 
   /** As {@link #unionAll}, without duplicates. */
   public Table union(Table other) {
-    return verb("union", () -> Joins.combine(rel, other.rel, SetKind.UNION));
+    return verb("union", () -> SetVerbs.combine(state, other.state, SetKind.UNION));
   }
 
   /** The distinct rows that both tables have. Forgets any order. */
   public Table intersect(Table other) {
-    return verb("intersect", () -> Joins.combine(rel, other.rel, SetKind.INTERSECT));
+    return verb("intersect", () -> SetVerbs.combine(state, other.state, SetKind.INTERSECT));
   }
 
   /** The distinct rows that the other table lacks. Forgets any order. */
   public Table setdiff(Table other) {
-    return verb("setdiff", () -> Joins.combine(rel, other.rel, SetKind.EXCEPT));
+    return verb("setdiff", () -> SetVerbs.combine(state, other.state, SetKind.EXCEPT));
   }
 
   // Shape
 
   /** Turns the selected columns into rows: one column for their names, and one for their values. */
   public Table pivotLonger(Selector selector, String namesTo, String valuesTo) {
-    return verb("pivotLonger", () -> Pivots.longer(rel, selector.selection(), namesTo, valuesTo));
+    return verb("pivotLonger", () -> Pivots.longer(state, selector.selection(), namesTo, valuesTo));
   }
 
   /**
@@ -367,23 +436,28 @@ public final class Table {
    * The other columns identify a row. Two values for one cell fail the query. Forgets any order.
    */
   public Table pivotWider(String namesFrom, String valuesFrom) {
-    return verb("pivotWider", () -> Pivots.wider(rel, namesFrom, valuesFrom, null));
+    return verb("pivotWider", () -> Pivots.wider(state, namesFrom, valuesFrom, null));
   }
 
   /** As {@link #pivotWider(String, String)}, with an aggregate of the values in each cell. */
   public Table pivotWider(String namesFrom, String valuesFrom, UnaryOperator<Expr> aggregate) {
     return verb(
-        "pivotWider", () -> Pivots.wider(rel, namesFrom, valuesFrom, Expr.onNodes(aggregate)));
+        "pivotWider", () -> Pivots.wider(state, namesFrom, valuesFrom, Expr.deferred(aggregate)));
   }
 
   /** A row for each element of an array, or each entry of a map as name_key and name_value. */
   public Table explode(String name) {
-    return verb("explode", () -> Pivots.explode(rel, name, false));
+    return verb("explode", () -> Pivots.explode(state, name, false));
   }
 
   /** As {@link #explode}, but an empty or null value gives one row, with null. */
   public Table explodeOuter(String name) {
-    return verb("explodeOuter", () -> Pivots.explode(rel, name, true));
+    return verb("explodeOuter", () -> Pivots.explode(state, name, true));
+  }
+
+  /** Puts the fields of a struct in its place, each as a column of its own name. */
+  public Table unnest(String name) {
+    return verb("unnest", () -> ColumnVerbs.unnest(state, name));
   }
 
   // Java functions
@@ -403,7 +477,7 @@ public final class Table {
 
   /** As {@link #apply(String, FrameFunction)}, with the columns as a schema. */
   public Table apply(Schema columns, FrameFunction function) {
-    return verb("apply", () -> Applies.apply("apply", rel, columns, Shape.FRAME, function));
+    return verb("apply", () -> Applies.apply("apply", state, columns, Shape.FRAME, function));
   }
 
   /**
@@ -441,7 +515,7 @@ public final class Table {
   public Table cogroup(Table other, String columns, CogroupFunction function) {
     return verb(
         "cogroup",
-        () -> Applies.cogroup(rel, other.rel, Calls.schema("columns", columns), function));
+        () -> Applies.cogroup(state, other.state, Calls.schema("columns", columns), function));
   }
 
   private Table run(String name, @Nullable String columns, Shape shape, Serializable function) {
@@ -450,7 +524,7 @@ public final class Table {
         () ->
             Applies.apply(
                 name,
-                rel,
+                state,
                 columns == null ? null : Calls.schema("columns", columns),
                 shape,
                 function));
@@ -460,22 +534,22 @@ public final class Table {
 
   /** The columns and their types. Runs no job. */
   public Schema schema() {
-    return rel.schema();
+    return state.schema();
   }
 
   /** The names of the columns. Runs no job. */
   public List<String> columnNames() {
-    return rel.names();
+    return state.names();
   }
 
   /** Runs the query and brings all rows here. For more than fits the heap, use {@link #batches}. */
   public Frame collect() {
-    return rel.session().collect(rel.output());
+    return session.collect(state.collected());
   }
 
   /** Runs the query and streams its rows in bounded memory. Close the result. */
   public Batches batches() {
-    return new Batches(rel.session().stream(rel.output()));
+    return new Batches(session.stream(state.collected()));
   }
 
   /** Prints the first 20 rows to stdout. */
@@ -489,7 +563,8 @@ public final class Table {
   }
 
   private String firstRows(int n) {
-    Frame first = head(n < 0 || n == Integer.MAX_VALUE ? n : n + 1).collect();
+    int wanted = n < 0 || n == Integer.MAX_VALUE ? n : n + 1;
+    Frame first = session.collect(Calls.named("show", () -> RowVerbs.preview(state, wanted)));
     return first.head(n).toString(n) + (first.rowCount() > n ? "\n... more rows" : "");
   }
 
@@ -497,12 +572,12 @@ public final class Table {
    * A row for each column: its type, values, nulls, mean, standard deviation, least and greatest.
    */
   public Frame summary() {
-    return Summaries.describe(rel);
+    return Profiles.describe(state);
   }
 
   /** The plan that Spark would run. */
   public String explain() {
-    return rel.session().explain(rel.output());
+    return session.explain(state.collected());
   }
 
   /** Starts writing the rows to files or a table. */
@@ -511,17 +586,17 @@ public final class Table {
   }
 
   Session session() {
-    return rel.session();
+    return session;
   }
 
-  /** The plan of the visible columns, in order. */
+  /** The plan of the rows, in order. */
   Plan output() {
-    return rel.output();
+    return state.output();
   }
 
   /** Makes the table a view of this name in this session, in place of any that has it. */
   public void createView(String name) {
-    rel.session().commands().run(new Action.CreateView(rel.output(), Names.backticked(name)));
+    session.commands().run(new Action.CreateView(output(), Names.backticked(name)));
   }
 
   /**
@@ -529,12 +604,12 @@ public final class Table {
    * gives.
    */
   public Table cache() {
-    return new Table(rel.cached());
+    return new Table(Calls.named("cache", () -> Sources.cache(session, state)));
   }
 
-  /** Lets the cluster drop what it keeps for a table that {@link #cache} gave. */
+  /** Lets the cluster drop what it keeps for a table that {@link #cache} gave. It stays usable. */
   public void uncache() {
-    rel.session().setCached(rel.plan(), false);
+    Sources.uncache(session, state);
   }
 
   /** Asks the server nothing, except in {@code kindling shell}, where it gives the first rows. */

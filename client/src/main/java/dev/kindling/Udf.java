@@ -3,8 +3,8 @@ package dev.kindling;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
-import dev.kindling.internal.plan.Node;
-import dev.kindling.internal.plan.Term;
+import dev.kindling.internal.plan.JavaFunction;
+import dev.kindling.internal.plan.Symbolic;
 import dev.kindling.internal.verbs.Applies;
 import dev.kindling.udf.Scalar;
 import java.io.Serializable;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Udf {
-  private final Term.JavaCall term;
+  private final JavaFunction term;
 
   private Udf(String arguments, int count, String result, Serializable function) {
     this.term =
@@ -41,7 +41,7 @@ public final class Udf {
               DataType type = DataType.parse(result);
               Applies.requireCarried(parameters, "`arguments`");
               Applies.requireCarried(Schema.of(new Field("result", type)), "the function");
-              return new Term.JavaCall(parameters, type, function);
+              return new JavaFunction(parameters, type, function);
             });
   }
 
@@ -70,10 +70,10 @@ public final class Udf {
               + arguments.length
               + " values.");
     }
-    return new Expr(new Node(term, Expr.nodes(Arrays.asList(arguments))));
+    return new Expr(new Symbolic.JavaCall(term, Expr.expressions(Arrays.asList(arguments))));
   }
 
-  Term.JavaCall term() {
+  JavaFunction term() {
     return term;
   }
 }

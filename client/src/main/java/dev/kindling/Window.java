@@ -1,10 +1,10 @@
 package dev.kindling;
 
-import dev.kindling.internal.plan.Node;
-import dev.kindling.internal.plan.Term;
+import dev.kindling.internal.plan.Expression.SortKey;
+import dev.kindling.internal.plan.Expressions;
+import dev.kindling.internal.plan.WindowSpec;
 import java.util.List;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The rows over which {@link Expr#over} computes a value. Immutable; start with {@link
@@ -17,41 +17,38 @@ public final class Window {
   /** The bound at the last row of the partition. */
   public static final long END = Long.MAX_VALUE;
 
-  private final List<Node> partition;
-  private final List<Node> order;
-  private final Term.@Nullable Bounds bounds;
+  private final WindowSpec spec;
 
-  Window(List<Node> partition, List<Node> order, Term.@Nullable Bounds bounds) {
-    this.partition = partition;
-    this.order = order;
-    this.bounds = bounds;
+  Window(WindowSpec spec) {
+    this.spec = spec;
   }
 
   /** Only rows with the same values in these columns. */
   public Window partitionBy(String... names) {
-    return new Window(Node.columns(List.of(names)), order, bounds);
+    return new Window(
+        new WindowSpec(Expressions.columns(List.of(names)), spec.order(), spec.bounds()));
   }
 
   /**
-   * In this order. With no bounds, an aggregate then runs from the start to the row and its ties.
+   * In this order, with nulls and NaN last and ties in the table's order. With no bounds, an
+   * aggregate then runs from the start to the row and its ties.
    */
   public Window orderBy(Expr... keys) {
-    return new Window(partition, Expr.nodes(List.of(keys)), bounds);
+    return new Window(
+        spec.withOrder(Stream.of(keys).map(key -> SortKey.of(key.expression())).toList()));
   }
 
   /** The rows at these distances from the current one: {@code rows(-2, 0)} is it and two before. */
   public Window rows(long from, long to) {
-    return new Window(partition, order, new Term.Bounds(true, from, to));
+    return new Window(spec.withBounds(new WindowSpec.Bounds(true, from, to)));
   }
 
   /** The rows whose one sort key lies at these distances from the current row's. */
   public Window range(long from, long to) {
-    return new Window(partition, order, new Term.Bounds(false, from, to));
+    return new Window(spec.withBounds(new WindowSpec.Bounds(false, from, to)));
   }
 
-  Node around(Node value) {
-    return new Node(
-        new Term.Over(partition.size(), bounds),
-        Stream.of(List.of(value), partition, order).flatMap(List::stream).toList());
+  WindowSpec spec() {
+    return spec;
   }
 }

@@ -3,6 +3,7 @@ package dev.kindling.it;
 import static dev.kindling.Functions.abs;
 import static dev.kindling.Functions.across;
 import static dev.kindling.Functions.arrayJoin;
+import static dev.kindling.Functions.call;
 import static dev.kindling.Functions.caseWhen;
 import static dev.kindling.Functions.coalesce;
 import static dev.kindling.Functions.col;
@@ -23,11 +24,13 @@ import static dev.kindling.Functions.everything;
 import static dev.kindling.Functions.first;
 import static dev.kindling.Functions.ifAll;
 import static dev.kindling.Functions.ifAny;
+import static dev.kindling.Functions.joinBy;
 import static dev.kindling.Functions.lag;
 import static dev.kindling.Functions.last;
 import static dev.kindling.Functions.lead;
 import static dev.kindling.Functions.left;
 import static dev.kindling.Functions.length;
+import static dev.kindling.Functions.lit;
 import static dev.kindling.Functions.matches;
 import static dev.kindling.Functions.max;
 import static dev.kindling.Functions.mean;
@@ -45,20 +48,24 @@ import static dev.kindling.Functions.rowNumber;
 import static dev.kindling.Functions.split;
 import static dev.kindling.Functions.startsWith;
 import static dev.kindling.Functions.stddev;
+import static dev.kindling.Functions.struct;
 import static dev.kindling.Functions.substring;
 import static dev.kindling.Functions.sum;
 import static dev.kindling.Functions.upper;
 import static dev.kindling.Functions.variance;
 import static dev.kindling.Functions.where;
+import static dev.kindling.Functions.window;
 import static dev.kindling.local.FrameAssert.assertFrame;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.CharMatcher;
 import com.google.common.base.Splitter;
 import dev.kindling.Csv;
 import dev.kindling.Expr;
 import dev.kindling.Functions;
 import dev.kindling.Table;
+import dev.kindling.frame.Column;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.Frame;
 import dev.kindling.it.support.Checkout;
@@ -68,10 +75,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
 import org.junit.jupiter.api.TestFactory;
@@ -79,6 +88,9 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Pipelines against what real dplyr gave for them; see {@code r/expected.R}. */
 class DplyrIT extends SparkTest {
+  private static final Map<String, String> TYPES =
+      Map.of("integer", "long", "double", "double", "character", "string", "logical", "boolean");
+
   private final Map<String, Supplier<Table>> pipelines = new LinkedHashMap<>();
   private final Set<String> unordered =
       Set.of(
@@ -308,15 +320,93 @@ class DplyrIT extends SparkTest {
         () -> sw.head(8).select(col("id"), split(col("name"), " ").as("word")).explode("word"));
   }
 
+  /** The table has no unique key, and no order but that of the uploaded frame. */
+  private void withTies(Table ties) {
+    Table sorted = ties.arrange("k");
+    Expr x = col("x");
+    Expr y = col("y");
+    add("ties_arrange", () -> ties.arrange(desc("k")));
+    add("ties_arrange_nan", () -> ties.arrange(desc("x")));
+    add("ties_arrange_twice", () -> ties.arrange("x").arrange("g"));
+    add("ties_arrange_after_window", () -> ties.groupBy("g").mutate("top", max(y)).arrange("k"));
+    add("ties_head", () -> sorted.head(5));
+    add("ties_slice_tail", () -> sorted.sliceTail(4));
+    add("ties_slice_tail_grouped", () -> sorted.groupBy("g").sliceTail(2).arrange("g"));
+    add("ties_slice_max_nan", () -> ties.sliceMax(x, 2));
+    add("ties_slice_min_computed", () -> ties.sliceMin(abs(y.minus(mean(y))), 5));
+    add("ties_distinct", () -> sorted.distinctBy("g"));
+    add(
+        "ties_lag",
+        () ->
+            sorted
+                .groupBy("g")
+                .mutate(rowNumber().as("i"), lag(y).as("before"), cumSum(y).as("total")));
+    add("ties_lag_of_a_frame", () -> ties.groupBy("g").mutate("before", lag(y)));
+    add(
+        "ties_ranks_of_missing",
+        () ->
+            sorted.mutate(
+                rowNumber(x).as("a"),
+                rank(x.desc()).as("b"),
+                denseRank(x).as("c"),
+                percentRank(x).as("d"),
+                cumeDist(x).as("e"),
+                ntile(3, x).as("f")));
+    add(
+        "ties_first_last",
+        () ->
+            sorted
+                .groupBy("g")
+                .summarise(first(y).as("a"), last(y).as("b"), call("listagg", y, " ").as("all")));
+    add("ties_rolling_median", () -> sorted.mutate("m", median(y).over(window().rows(-2, 0))));
+    add(
+        "ties_mutate_keeps_groups",
+        () -> sorted.groupBy("k").mutate(lit(0).as("k"), mean(y.plus(col("k"))).as("m")));
+    add("ties_group_by_expression", () -> ties.groupBy(y.mod(2).as("odd")).summarise(n().as("n")));
+    add(
+        "ties_join_order",
+        () -> sorted.leftJoin(ties.select("k", "y"), joinBy("k").suffixes("", "_other")));
+    add(
+        "ties_pivot_longer",
+        () -> sorted.select("g", "k", "y").pivotLonger(columns("k", "y"), "what", "value"));
+    add("ties_unpack", () -> sorted.select(struct(col("k"), y).as("s"), col("g")).unnest("s"));
+    add("ties_drop_nan", () -> ties.dropNulls("x"));
+    add("ties_replace_nan", () -> ties.replaceNulls("x", 0));
+  }
+
+  /** An answer is a line of R's types and then CSV, which is read with those types. */
+  private static Frame answerOfR(String answer, Path file) throws IOException {
+    List<String> lines = Splitter.on('\n').limit(3).splitToList(answer);
+    List<String> types = Splitter.on(' ').splitToList(lines.get(0));
+    List<String> names =
+        Splitter.on(',').trimResults(CharMatcher.is('"')).splitToList(lines.get(1));
+    String columns =
+        IntStream.range(0, names.size())
+            .mapToObj(i -> "`" + names.get(i) + "` " + TYPES.get(types.get(i)))
+            .collect(Collectors.joining(", "));
+    return Csv.options()
+        .types(columns)
+        .load(Files.writeString(file, lines.get(1) + "\n" + lines.get(2)));
+  }
+
+  /** R has one type of integer, so Spark's int and long both count as that. */
+  private static Frame withLongs(Frame frame) {
+    return Frame.of(
+        frame.columns().stream()
+            .map(c -> c.type().isIntegral() ? Column.of(c.name(), "long", c.values()) : c)
+            .toList());
+  }
+
   @TestFactory
   Stream<DynamicTest> givesWhatDplyrGives(@TempDir Path folder) throws IOException {
-    // A data frame in R has an order, and a Spark table has none until it is given one.
+    // R's results always come in order. Ours do so after a join or a window only if arranged.
     Table sw = load("starwars").arrange("id");
     Table air = load("airquality").arrange("id");
     columnVerbs(sw, air);
     rowVerbs(sw, air);
     summariesAndWindows(sw, air);
     twoTablesAndShapes(sw, air);
+    withTies(load("ties"));
     Map<String, String> answers =
         Splitter.on("### ")
             .omitEmptyStrings()
@@ -330,11 +420,8 @@ class DplyrIT extends SparkTest {
                 DynamicTest.dynamicTest(
                     name,
                     () -> {
-                      Frame actual = pipelines.get(name).get().collect();
-                      Frame expected =
-                          Csv.options()
-                              .types(actual.schema().toString())
-                              .load(Files.writeString(folder.resolve(name), answers.get(name)));
+                      Frame actual = withLongs(pipelines.get(name).get().collect());
+                      Frame expected = answerOfR(answers.get(name), folder.resolve(name));
                       FrameAssert comparison = assertFrame(actual).within(1e-12);
                       (unordered.contains(name) ? comparison.ignoringRowOrder() : comparison)
                           .isEqualTo(expected);

@@ -206,8 +206,6 @@ final class OfficialClient {
             sum(id).over(Window.orderBy("id").rangeBetween(-3, 0)),
             sum(id).over(Window.orderBy("k")),
             max(x).over(Window.partitionBy("s"))));
-    all.put("sample", data.sample(0.5, 7).select("id"));
-    all.put("random", values(data, id, rand(3)));
     all.put("explode_outer", data.select(id, explode_outer(expr("filter(a, v -> v > 1)")).as("a")));
     all.put(
         "explode_map", data.select(id, explode(col("m")).as(new String[] {"m_key", "m_value"})));

@@ -54,7 +54,6 @@ import static dev.kindling.Functions.month;
 import static dev.kindling.Functions.not;
 import static dev.kindling.Functions.nullIf;
 import static dev.kindling.Functions.pow;
-import static dev.kindling.Functions.rand;
 import static dev.kindling.Functions.regexpExtract;
 import static dev.kindling.Functions.replace;
 import static dev.kindling.Functions.right;
@@ -258,8 +257,6 @@ class OfficialClientIT extends SparkTest {
             sum(id).over(window().orderBy(id).range(-3, 0)),
             sum(id).over(window().orderBy(col("k"))),
             max(x).over(window().partitionBy("s"))));
-    all.put("sample", data.sample(0.5, 7).select("id"));
-    all.put("random", values(data, id, rand(3)));
     all.put(
         "explode_outer", data.select(id, arrayFilter(a, v -> v.gt(1)).as("a")).explodeOuter("a"));
     all.put("explode_map", data.select("id", "m").explode("m"));

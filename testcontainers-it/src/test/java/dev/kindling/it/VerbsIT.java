@@ -19,6 +19,7 @@ import dev.kindling.Expr;
 import dev.kindling.QueryException;
 import dev.kindling.Spark;
 import dev.kindling.Table;
+import dev.kindling.frame.Frame;
 import dev.kindling.it.support.Observe;
 import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.SparkTest;
@@ -89,28 +90,42 @@ class VerbsIT extends SparkTest {
         .hasMessageContaining("gives a value for each row");
   }
 
+  private static Table repeated(Table start, int times, UnaryOperator<Table> verb) {
+    return Stream.iterate(start, verb).skip(times).findFirst().orElseThrow();
+  }
+
   @Test
-  void aLongChainRunsAndALongerOneIsRefusedClearly() {
-    Table table = numbers(3).mutate("x", lit(0L));
-    for (int i = 0; i < 100; i++) {
-      table = table.mutate("x", abs(col("x")).plus(1)).filter(col("id").lt(1000 + i));
+  void twoThousandMutatesRun() {
+    Table table = repeated(numbers(3), 2000, t -> t.mutate("id", abs(col("id")).plus(1)));
+    assertThat(rows(table.filter(col("id").gt(2000)))).containsExactly("2001", "2002");
+  }
+
+  @Test
+  void mutatesAndFiltersInTurnRun() {
+    Table table =
+        repeated(numbers(3), 100, t -> t.mutate("id", col("id").plus(1)).filter(col("id").gt(1)));
+    assertThat(rows(table)).containsExactly("101", "102");
+  }
+
+  @Test
+  void aThousandUnionsRunInOrder() {
+    Table table = spark.copyTo(Frame.row("i", 0));
+    for (int i = 1; i <= 1000; i++) {
+      table = table.unionAll(spark.copyTo(Frame.row("i", i)));
     }
-    assertThat(rows(table)).containsExactly("0 100", "1 100", "2 100");
-    Table start = table;
-    assertThatThrownBy(
-            () ->
-                Stream.iterate(start, t -> t.mutate("x", col("x").plus(1)))
-                    .skip(1000)
-                    .findFirst()
-                    .orElseThrow())
-        .isInstanceOf(QueryException.class)
-        .hasMessageContaining("too deep");
-    assertThatThrownBy(
-            () -> Stream.iterate(start, t -> t.unionAll(t)).skip(40).findFirst().orElseThrow())
-        .hasMessageContaining("too deep");
-    assertThatThrownBy(
-            () -> Stream.iterate(col("x"), x -> x.plus(1)).skip(100_000).findFirst().orElseThrow())
-        .hasMessageContaining("too deep");
+    assertThat(table.collect().column("i").values())
+        .isEqualTo(IntStream.rangeClosed(0, 1000).boxed().toList());
+  }
+
+  @Test
+  void theLongestChainThatIsNotRefusedRuns() {
+    Table longest = repeated(spark.range(3), 497, t -> t.repartition(1));
+    assertThat(rows(longest)).containsExactlyInAnyOrder("0", "1", "2");
+    assertThatThrownBy(() -> longest.repartition(1).collect()).hasMessageContaining("too deep");
+  }
+
+  @Test
+  void anExpressionThatIsTooDeepForTheServerGetsAdvice() {
     IntFunction<Table> nested =
         depth ->
             numbers(1)
@@ -123,6 +138,10 @@ class VerbsIT extends SparkTest {
     assertThat(value(nested.apply(40))).isEqualTo(40L);
     assertThatThrownBy(() -> nested.apply(175).collect())
         .hasMessageContaining("too deep for the server");
+  }
+
+  @Test
+  void aThousandConditionsRun() {
     assertThat(
             numbers(5)
                 .filter(

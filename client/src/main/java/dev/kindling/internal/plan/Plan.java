@@ -1,65 +1,266 @@
 package dev.kindling.internal.plan;
 
-import com.google.common.collect.Streams;
-import dev.kindling.QueryException;
+import dev.kindling.internal.plan.Expression.SortKey;
+import dev.kindling.internal.task.Job;
 import java.util.List;
-import java.util.stream.Stream;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
-/** One step of a query, with the steps that feed it. Compared by identity. */
-public final class Plan {
-  /** Protobuf on the server parses 1,024 levels, two for each step and two for each expression. */
-  public static final int MAX_DEPTH = 300;
+/**
+ * What Spark is asked to do, one record for each of its operators. Plans can be hundreds of steps
+ * deep, so compare them by identity and walk them with {@link Plans}.
+ */
+@SuppressWarnings("ArrayRecordComponent") // No array is changed.
+public sealed interface Plan {
+  <R> R accept(Visitor<R> visitor);
 
-  private static final int MAX_STEPS = 20_000;
+  default List<Plan> inputs() {
+    return List.of();
+  }
 
-  private final Op op;
-  private final List<Plan> inputs;
-  private final int depth;
-  private final int steps;
+  /** A step that the server built, or SQL text, in the server's encoding. */
+  static Plan remote(byte[] encoded) {
+    return new Remote(encoded);
+  }
 
-  public Plan(Op op, Plan... inputs) {
-    this.op = op;
-    this.inputs = List.of(inputs);
-    // A job is three steps on the wire.
-    this.depth =
-        (op instanceof Op.Run ? 3 : 1) + this.inputs.stream().mapToInt(Plan::depth).max().orElse(0);
-    this.steps = 1 + this.inputs.stream().mapToInt(input -> input.steps).sum();
-    if (depth > MAX_DEPTH || steps > MAX_STEPS) {
-      throw new QueryException(
-          "The query is too deep: Spark takes about "
-              + MAX_DEPTH
-              + " steps in a chain, and "
-              + MAX_STEPS
-              + " in all."
-              + "\n  Give one mutate or filter many expressions, or write a step to a table and go on from that.");
+  /** Has a method for each kind, so that a kind which is forgotten does not compile. */
+  interface Visitor<R> {
+    R visit(NamedTable plan);
+
+    R visit(Remote plan);
+
+    R visit(Range plan);
+
+    R visit(Inline plan);
+
+    R visit(Uploaded plan);
+
+    R visit(Project plan);
+
+    R visit(Rename plan);
+
+    R visit(Filter plan);
+
+    R visit(Sort plan);
+
+    R visit(Limit plan);
+
+    R visit(Repartition plan);
+
+    R visit(Chain plan);
+
+    R visit(Broadcast plan);
+
+    R visit(Aggregate plan);
+
+    R visit(Distinct plan);
+
+    R visit(Join plan);
+
+    R visit(Combine plan);
+
+    R visit(Run plan);
+  }
+
+  record NamedTable(String identifier, Map<String, String> options) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
     }
   }
 
   /** A step that the server built, or SQL text, in the server's encoding. */
-  public static Plan remote(byte[] encoded) {
-    return new Plan(new Op.Remote(encoded));
+  record Remote(byte[] encoded) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
-  public Op op() {
-    return op;
+  record Range(long start, long end, long step) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
-  public List<Plan> inputs() {
-    return inputs;
+  /** Rows as an Arrow stream of one batch. */
+  record Inline(long id, byte[] arrow) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
-  public int depth() {
-    return depth;
+  /** Rows that were uploaded before. */
+  record Uploaded(long id, String hash) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
   }
 
-  /** The plan that has this one as its only input. */
-  public Plan then(Op next) {
-    return new Plan(next, this);
+  record Project(Plan input, List<Expression> columns) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(input);
+    }
   }
 
-  /** This step and all that feed it. */
-  public Stream<Plan> walk() {
-    return Streams.stream(
-        com.google.common.graph.Traverser.<Plan>forGraph(Plan::inputs).breadthFirst(this));
+  /** Names the columns by position. */
+  record Rename(Plan input, List<String> names) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(input);
+    }
+  }
+
+  record Filter(Plan input, Expression condition) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(input);
+    }
+  }
+
+  record Sort(Plan input, List<SortKey> keys, boolean global) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(input);
+    }
+  }
+
+  record Limit(Plan input, int rows) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(input);
+    }
+  }
+
+  /** With no count the server chooses one; with no keys rows are dealt out evenly. */
+  record Repartition(Plan input, @Nullable Integer count, List<Expression> keys) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(input);
+    }
+  }
+
+  /** Reads all partitions in turn, in one task. */
+  record Chain(Plan input) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(input);
+    }
+  }
+
+  /** Asks a join to send these rows to every executor. */
+  record Broadcast(Plan input) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(input);
+    }
+  }
+
+  /** Gives the keys, then the results. */
+  record Aggregate(Plan input, List<Expression> keys, List<Expression> results) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(input);
+    }
+  }
+
+  record Distinct(Plan input, List<String> columns) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(input);
+    }
+  }
+
+  record Join(Plan left, Plan right, JoinKind kind, @Nullable Expression condition)
+      implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(left, right);
+    }
+  }
+
+  /** Combines two inputs by position. */
+  record Combine(Plan left, Plan right, SetKind kind) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(left, right);
+    }
+  }
+
+  /** Runs one of Kindling's jobs on each partition; {@code verb} is the call that asked for it. */
+  record Run(Plan input, String verb, Job.OfTable job) implements Plan {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public List<Plan> inputs() {
+      return List.of(input);
+    }
   }
 }

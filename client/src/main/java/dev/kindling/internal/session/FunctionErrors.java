@@ -6,8 +6,8 @@ import dev.kindling.FunctionException;
 import dev.kindling.KindlingException;
 import dev.kindling.QueryException;
 import dev.kindling.frame.Frame;
-import dev.kindling.internal.plan.Op;
 import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.plan.Plans;
 import dev.kindling.internal.task.Cogroups;
 import dev.kindling.internal.task.Failure;
 import dev.kindling.internal.task.Job;
@@ -55,16 +55,17 @@ final class FunctionErrors {
   }
 
   private static FunctionException describe(Failure failure, @Nullable Plan plan, Session session) {
-    Optional<Plan> step =
+    Optional<Plan.Run> step =
         Stream.ofNullable(plan)
-            .flatMap(Plan::walk)
+            .flatMap(Plans::walk)
+            .filter(Plan.Run.class::isInstance)
+            .map(Plan.Run.class::cast)
             .filter(
-                found ->
-                    found.op() instanceof Op.Run run
-                        && run.job() instanceof Job.OfFunction job
+                run ->
+                    run.job() instanceof Job.OfFunction job
                         && job.code().id().equals(failure.codeId()))
             .findFirst();
-    String verb = step.map(found -> ((Op.Run) found.op()).verb()).orElse("udf");
+    String verb = step.map(Plan.Run::verb).orElse("udf");
     Supplier<List<Frame>> replay =
         step.filter(found -> !failure.where().isEmpty())
             .<Supplier<List<Frame>>>map(found -> () -> replay(found, failure.part(), session))
@@ -134,16 +135,10 @@ final class FunctionErrors {
     return Optional.empty();
   }
 
-  private static List<Frame> replay(Plan step, long part, Session session) {
-    Job.OfFunction job = (Job.OfFunction) ((Op.Run) step.op()).job();
-    Frame rows =
-        session.collect(
-            step.inputs()
-                .get(0)
-                .then(
-                    new Op.Run(
-                        "replay",
-                        new Job.Replay(job.name() + ".replay" + part, job.source(), part))));
+  private static List<Frame> replay(Plan.Run step, long part, Session session) {
+    Job.OfFunction job = (Job.OfFunction) step.job();
+    Job.Replay replay = new Job.Replay(job.name() + ".replay" + part, job.source(), part);
+    Frame rows = session.collect(new Plan.Run(step.input(), "replay", replay));
     return job.shape() == Job.Shape.COGROUP
         ? List.of(Cogroups.left(Frames.unwrap(rows)), Cogroups.right(Frames.unwrap(rows)))
         : List.of(rows);

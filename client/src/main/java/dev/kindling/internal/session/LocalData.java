@@ -6,10 +6,10 @@ import dev.kindling.frame.DataType;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.arrow.ArrowWriter;
-import dev.kindling.internal.plan.Node;
-import dev.kindling.internal.plan.Op;
+import dev.kindling.internal.plan.Expression;
+import dev.kindling.internal.plan.Expressions;
 import dev.kindling.internal.plan.Plan;
-import dev.kindling.internal.plan.Term;
+import dev.kindling.internal.plan.Plans;
 import dev.kindling.internal.ship.Contents;
 import dev.kindling.internal.transport.Transport;
 import dev.kindling.internal.vector.ListVector;
@@ -40,18 +40,19 @@ final class LocalData {
 
   static Plan plan(StructVector rows, Transport transport) {
     if (rows.byteSize() <= INLINE_BYTES) {
-      return new Plan(new Op.Inline(IDS.incrementAndGet(), arrow(rows).toByteArray()));
+      return new Plan.Inline(IDS.incrementAndGet(), arrow(rows).toByteArray());
     }
 
     if (rows.byteSize() <= NESTED_BYTES) {
-      Node flatten =
-          new Node(new Term.Alias(rows.schema().names()), Node.call("inline", Node.column("rows")));
-      return upload(nest(rows), transport).then(new Op.Project(List.of(flatten)));
+      Expression flatten = Expressions.call("inline", Expressions.column("rows"));
+      return new Plan.Project(
+          upload(nest(rows), transport),
+          List.of(new Expression.Alias(flatten, rows.schema().names())));
     }
     List<Plan> pieces = new ArrayList<>();
     ArrowWriter.split(rows, PIECE_BYTES)
         .forEachRemaining(piece -> pieces.add(upload(piece, transport)));
-    return union(pieces);
+    return Plans.unionAll(pieces);
   }
 
   /** A few hundred arrays of rows, which executors flatten: the driver's work goes by the row. */
@@ -76,17 +77,7 @@ final class LocalData {
     ByteString bytes = PlanWriter.uploadable(arrow(piece));
     String hash = Contents.hash(bytes);
     transport.upload(List.of(Contents.artifact("cache/" + hash, bytes)));
-    return new Plan(new Op.Uploaded(IDS.incrementAndGet(), hash));
-  }
-
-  private static Plan union(List<Plan> pieces) {
-    int half = pieces.size() / 2;
-    return half == 0
-        ? pieces.get(0)
-        : new Plan(
-            new Op.Combine(Op.SetKind.UNION_ALL),
-            union(pieces.subList(0, half)),
-            union(pieces.subList(half, pieces.size())));
+    return new Plan.Uploaded(IDS.incrementAndGet(), hash);
   }
 
   private static ByteString arrow(StructVector rows) {

@@ -4,10 +4,16 @@ import dev.kindling.KindlingException;
 import dev.kindling.Progress;
 import dev.kindling.QueryException;
 import dev.kindling.frame.Frame;
-import dev.kindling.frame.Schema;
 import dev.kindling.internal.connect.Endpoint;
-import dev.kindling.internal.plan.Op;
+import dev.kindling.internal.loader.Code;
+import dev.kindling.internal.lowering.HiddenColumns;
+import dev.kindling.internal.plan.Action;
+import dev.kindling.internal.plan.Backend;
+import dev.kindling.internal.plan.CacheEntry;
+import dev.kindling.internal.plan.Description;
+import dev.kindling.internal.plan.Placement;
 import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.plan.Plans;
 import dev.kindling.internal.proto.AnalyzePlanRequest;
 import dev.kindling.internal.proto.ConfigRequest;
 import dev.kindling.internal.ship.Extras;
@@ -15,11 +21,14 @@ import dev.kindling.internal.transport.Transport;
 import dev.kindling.internal.vector.Frames;
 import dev.kindling.internal.wire.PlanWriter;
 import dev.kindling.internal.wire.WireTypes;
+import java.io.Serializable;
 import java.util.Collections;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -27,7 +36,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One connection, as the verbs see it: plans go in, frames come out. Thread-safe. */
-public final class Session implements AutoCloseable {
+public final class Session implements Backend, AutoCloseable {
   private final Transport transport;
   private final Endpoint endpoint;
   private final PlanWriter writer;
@@ -35,9 +44,6 @@ public final class Session implements AutoCloseable {
   private final Shipping shipping;
   private final Consumer<Progress> progress;
   private final Spark3Errors spark3Errors = new Spark3Errors(this);
-
-  /** A plan's columns, and those of them whose strings have a collation. */
-  public record Description(Schema schema, Set<String> collated) {}
 
   public Session(
       Transport transport, Endpoint endpoint, Extras extras, Consumer<Progress> progress) {
@@ -53,6 +59,7 @@ public final class Session implements AutoCloseable {
     return transport.version();
   }
 
+  @Override
   public Description describe(Plan plan) {
     var request =
         AnalyzePlanRequest.newBuilder()
@@ -72,7 +79,43 @@ public final class Session implements AutoCloseable {
         .getExplainString();
   }
 
-  public void setCached(Plan plan, boolean cached) {
+  @Override
+  public Placement placement(Plan plan) {
+    return Placements.of(explain(plan));
+  }
+
+  /** Before 4.2 the Connect server runs a final limit through a shuffle, like any other. */
+  @Override
+  public boolean collectsLimitsInOrder() {
+    return !version().matches("(3|4\\.[01])\\..*");
+  }
+
+  @Override
+  public long newSeed() {
+    return ThreadLocalRandom.current().nextLong();
+  }
+
+  @Override
+  public Code ship(String verb, Serializable function) {
+    return shipping.ship(verb, function);
+  }
+
+  /** Makes the entry's view, and has the cluster keep its rows. */
+  public void keep(CacheEntry entry) {
+    commands.run(new Action.CreateView(entry.rows(), entry.view()));
+    setCached(entry.read(), true);
+  }
+
+  /** Drops the entry's rows and its view. */
+  public void release(CacheEntry entry) {
+    Plan view = entry.read();
+    if (entry.drop()) {
+      setCached(view, false);
+      commands.run(new Action.Sql("DROP VIEW IF EXISTS " + entry.view(), Map.of(), List.of()));
+    }
+  }
+
+  private void setCached(Plan plan, boolean cached) {
     var request = AnalyzePlanRequest.newBuilder();
     if (cached) {
       request.getPersistBuilder().setRelation(writer.relation(prepared(plan)));
@@ -88,7 +131,7 @@ public final class Session implements AutoCloseable {
         error ->
             spark3Errors
                 .unsupportedColumn(error, plan)
-                .orElseGet(() -> FunctionErrors.explain(error, plan, this)));
+                .orElseGet(() -> FunctionErrors.explain(withoutHidden(error), plan, this)));
   }
 
   Result stream(Plan plan, Function<QueryException, KindlingException> explain) {
@@ -96,6 +139,7 @@ public final class Session implements AutoCloseable {
         new Watched(transport.execute(writer.plan(prepared(plan))), progress), explain);
   }
 
+  @Override
   public Frame collect(Plan plan) {
     try (Result result = stream(plan)) {
       return Frames.wrap(Collector.gather(result));
@@ -153,9 +197,8 @@ public final class Session implements AutoCloseable {
   /** The plan, once the session has the classes of the rows that its jobs take and give. */
   Plan prepared(Plan plan) {
     shipping.prepare(
-        plan.walk()
-            .flatMap(
-                step -> step.op() instanceof Op.Run run ? Stream.of(run.job()) : Stream.empty()));
+        Plans.walk(plan)
+            .flatMap(step -> step instanceof Plan.Run run ? Stream.of(run.job()) : Stream.empty()));
     return plan;
   }
 
@@ -167,8 +210,23 @@ public final class Session implements AutoCloseable {
     try {
       return call.get();
     } catch (QueryException e) {
-      throw FunctionErrors.explain(e, plan, this);
+      throw FunctionErrors.explain(withoutHidden(e), plan, this);
     }
+  }
+
+  /** The server suggests every column of a plan for a name that it cannot find. */
+  private static QueryException withoutHidden(QueryException error) {
+    String message = Objects.toString(error.getMessage());
+    String shown = HiddenColumns.leftOutOf(message);
+    return shown.equals(message)
+        ? error
+        : new QueryException(
+            shown,
+            error.errorClass().orElse(null),
+            error.sqlState().orElse(null),
+            error.parameters(),
+            error.position().orElse(null),
+            error.getCause());
   }
 
   @Override

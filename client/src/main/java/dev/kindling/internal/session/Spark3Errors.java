@@ -8,8 +8,8 @@ import dev.kindling.frame.Row;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.arrow.ArrowReader;
 import dev.kindling.internal.loader.Code;
-import dev.kindling.internal.plan.Op;
 import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.plan.Plans;
 import dev.kindling.internal.spark.ErrorCatalog;
 import dev.kindling.internal.task.Job;
 import dev.kindling.internal.task.Source;
@@ -60,9 +60,7 @@ final class Spark3Errors {
     // The frames of this error fill all 2,048 characters that the server sends.
     String advice =
         errorClass.equals("TASK_WRITE_FAILED")
-                && Stream.ofNullable(plan)
-                    .flatMap(Plan::walk)
-                    .anyMatch(step -> step.op() instanceof Op.Run)
+                && Stream.ofNullable(plan).flatMap(Plans::walk).anyMatch(Plan.Run.class::isInstance)
             ? "\n  Spark 3.5 does not send the cause. If a function failed, count() on the table shows its error."
             : "";
     return known
@@ -92,7 +90,7 @@ final class Spark3Errors {
               Schema.parse(ErrorCatalog.COLUMNS));
       try (Result result =
           session.stream(
-              session.copy(Frame.row("name", errorClass)).then(new Op.Run("error", job)),
+              new Plan.Run(session.copy(Frame.row("name", errorClass)), "error", job),
               failure -> failure)) {
         return result.stream().findFirst().map(batch -> batch.rows().get(0));
       }

@@ -7,22 +7,21 @@ import dev.kindling.frame.Field;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.loader.Code;
-import dev.kindling.internal.plan.Node;
-import dev.kindling.internal.plan.Op;
+import dev.kindling.internal.lowering.HiddenColumns;
+import dev.kindling.internal.plan.Expression;
+import dev.kindling.internal.plan.Expressions;
 import dev.kindling.internal.plan.Plan;
-import dev.kindling.internal.session.Session;
+import dev.kindling.internal.plan.Step;
 import dev.kindling.internal.task.Job;
 import dev.kindling.internal.task.Job.Shape;
 import dev.kindling.internal.util.Json;
 import dev.kindling.internal.util.Names;
 import dev.kindling.internal.vector.Types;
 import java.io.Serializable;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,36 +33,33 @@ public final class Applies {
   private Applies() {}
 
   /** With no declared columns, a trial run finds them. */
-  public static Rel apply(
-      String verb, Rel rel, @Nullable Schema declared, Shape shape, Serializable function) {
+  public static TableState apply(
+      String verb,
+      TableState table,
+      @Nullable Schema declared,
+      Shape shape,
+      Serializable function) {
     if (declared != null) {
       requireCarried(declared, "`columns`");
     }
-    requireCarried(rel.schema(), "the table");
-    Session session = rel.session();
-    Code code = session.shipping().ship(verb, function);
+    requireCarried(table.schema(), "the table");
+    Code code = table.backend().ship(verb, function);
     String name = "kindling." + verb + " " + code.id();
     boolean whole = shape != Shape.BATCHES && shape != Shape.BATCHES_WITH_PART;
-    Grouping input = Grouping.of(rel, name, whole);
+    Gathering input = Gathering.of(table, name, whole);
     Schema output =
         declared != null
             ? declared
-            : trial(verb, session, input, new Job.Trial(name, input.source(), code, shape));
-    return Rel.of(
-        session,
-        input
-            .plan()
-            .then(new Op.Run(verb, new Job.Apply(name, input.source(), code, shape, output))),
-        output);
+            : trial(verb, input.run(verb, new Job.Trial(name, input.source(), code, shape)));
+    return input.run(verb, new Job.Apply(name, input.source(), code, shape, output));
   }
 
   /**
    * One task reads the partitions in turn and stops at the first answer, so the function runs once.
    */
-  private static Schema trial(String verb, Session session, Grouping input, Job.Trial job) {
+  private static Schema trial(String verb, TableState answers) {
     Frame answer =
-        session.collect(
-            input.plan().then(new Op.Run(verb, job)).then(new Op.Chain()).then(new Op.Limit(1)));
+        answers.backend().collect(new Plan.Limit(new Plan.Chain(answers.unordered()), 1));
     if (answer.rowCount() == 0) {
       throw new FunctionException(
           verb
@@ -80,7 +76,8 @@ public final class Applies {
   }
 
   /** Stacks the tables, each row whole in the struct of its side, and groups the stack. */
-  public static Rel cogroup(Rel left, Rel right, @Nullable Schema declared, Serializable function) {
+  public static TableState cogroup(
+      TableState left, TableState right, @Nullable Schema declared, Serializable function) {
     left.requireSameSession(right);
     if (left.groups().isEmpty() || left.groups().size() != right.groups().size()) {
       throw new IllegalArgumentException(
@@ -103,43 +100,25 @@ public final class Applies {
                 + " on the right. Cast one of them.");
       }
     }
-    List<String> names =
-        Stream.concat(left.groups().stream(), Stream.of("__kindling_left", "__kindling_right"))
-            .toList();
-    List<Rel.Key> order = new ArrayList<>();
-    Stream.concat(left.order().stream(), right.order().stream())
-        .forEach(
-            key -> order.add(new Rel.Key("__kindling_side_" + order.size(), key.descending())));
-    Plan stack =
-        new Plan(
-                new Op.Combine(Op.SetKind.UNION_ALL),
-                side(left, right, true),
-                side(right, left, false))
-            .then(
-                new Op.Rename(
-                    Stream.concat(names.stream(), order.stream().map(Rel.Key::column)).toList()));
+    TableState first = side(left, left.groups(), true);
+    Step both = new Step.Stack(first.relation(), side(right, left.groups(), false).relation());
     return apply(
         "cogroup",
-        left.next(stack, names, left.groups(), order),
+        first.then(both, first.columns(), left.groups()),
         declared,
         Shape.COGROUP,
         function);
   }
 
-  private static Plan side(Rel own, Rel other, boolean first) {
-    List<Node> columns = new ArrayList<>(Node.columns(own.groups()));
-    Node row = Node.struct(Rel.identity(own.names()));
-    columns.addAll(first ? List.of(row, Node.literal(null)) : List.of(Node.literal(null), row));
-    List<Node> ownOrder = own.order().stream().map(key -> Node.column(key.column())).toList();
-    List<Node> otherOrder = Collections.nCopies(other.order().size(), Node.literal(null));
-    columns.addAll(first ? ownOrder : otherOrder);
-    columns.addAll(first ? otherOrder : ownOrder);
-    return own.plan()
-        .then(
-            new Op.Project(
-                IntStream.range(0, columns.size())
-                    .mapToObj(i -> columns.get(i).as("c" + i))
-                    .toList()));
+  private static TableState side(TableState table, List<String> keyNames, boolean first) {
+    Map<String, Expression> columns = new LinkedHashMap<>();
+    for (int i = 0; i < keyNames.size(); i++) {
+      columns.put(keyNames.get(i), Expressions.column(table.groups().get(i)));
+    }
+    Expression row = Expressions.struct(Expressions.byName(table.columns()));
+    columns.put(HiddenColumns.temporary("left"), first ? row : Expressions.literal(null));
+    columns.put(HiddenColumns.temporary("right"), first ? Expressions.literal(null) : row);
+    return ColumnVerbs.project(table.grouped(List.of()), columns);
   }
 
   /** Fails unless a function can be given, or can return, all of these columns. */

@@ -1,90 +1,241 @@
 package dev.kindling.internal.verbs;
 
+import com.google.common.base.Ascii;
+import dev.kindling.frame.DataType;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.loader.Code;
-import dev.kindling.internal.plan.Node;
-import dev.kindling.internal.plan.Term;
-import dev.kindling.internal.session.Session;
+import dev.kindling.internal.plan.Backend;
+import dev.kindling.internal.plan.ColumnNames;
+import dev.kindling.internal.plan.Expression;
+import dev.kindling.internal.plan.Expression.Call;
+import dev.kindling.internal.plan.ExpressionText;
+import dev.kindling.internal.plan.Expressions;
+import dev.kindling.internal.plan.FunctionKind;
+import dev.kindling.internal.plan.JavaFunction;
+import dev.kindling.internal.plan.Symbolic;
 import dev.kindling.internal.task.Job;
-import java.util.Collection;
+import dev.kindling.internal.util.Names;
+import java.util.ArrayList;
+import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.Objects;
+import java.util.Set;
 
-/** Ties expressions to a table: checks their columns, expands selectors and ships functions. */
+/**
+ * Ties the expressions of one verb to a table: checks their columns, expands selectors and stars,
+ * reads SQL text, chooses seeds and ships functions. An Expr that the verb is given twice gets the
+ * same seed and the same call both times.
+ */
 public final class Binder {
-  private static final Pattern SQL_ALIAS =
-      Pattern.compile("(?is).*\\sas\\s+(?:(\\w+)|`((?:[^`]|``)+)`)\\s*");
+  /** How many arguments each random function takes before its seed, where that is not none. */
+  private static final Map<String, Integer> BEFORE_SEED =
+      Map.of("randstr", 1, "shuffle", 1, "uniform", 2);
 
-  private final Rel rel;
-  private final Collection<String> alsoKnown;
+  /** The functions whose result's fields are named after their arguments. */
+  private static final Set<String> NAMING = Set.of("struct", "arrays_zip");
 
-  Binder(Rel rel) {
-    this(rel, List.of());
+  private final IdentityHashMap<Expression, Expression> seeds = new IdentityHashMap<>();
+  private final IdentityHashMap<Expression, Integer> sites = new IdentityHashMap<>();
+  private final IdentityHashMap<JavaFunction, Job.Call> jobs = new IdentityHashMap<>();
+  private final IdentityHashMap<Expression, Expression> readTexts = new IdentityHashMap<>();
+  private TableState table;
+  private ColumnNames names;
+  private int lambdas;
+
+  Binder(TableState table) {
+    this.table = table;
+    this.names = table.columns();
   }
 
-  /** {@code alsoKnown} are columns that the verb itself is making. */
-  Binder(Rel rel, Collection<String> alsoKnown) {
-    this.rel = rel;
-    this.alsoKnown = alsoKnown;
+  /** Whether a part of an argument looks at all the columns, or at their types. */
+  static boolean needsTable(Expression part) {
+    return part instanceof Symbolic.Across
+        || (part instanceof Expression.Sql sql && sql.text().contains("*"));
   }
 
-  /** The columns that one argument of a verb makes, by name: several, if it is an across. */
-  Map<String, Node> bindNamed(Node argument) {
-    Node value = argument.withoutAlias();
-    Map<String, Node> columns = new LinkedHashMap<>();
-    if (!(value.term() instanceof Term.Across across && across.joinedBy() == null)) {
-      columns.put(nameOf(argument), bind(value));
+  /** Lets selectors and stars choose from the table that the verb's earlier arguments have made. */
+  void see(TableState later) {
+    table = later;
+  }
+
+  /** Lets later expressions name these columns. */
+  void see(ColumnNames later) {
+    names = later;
+  }
+
+  /** The columns that one argument of a verb makes, by name: several, for an across or a star. */
+  Map<String, Expression> bindNamed(Expression argument) {
+    Expression value = Expressions.withoutAlias(argument);
+    boolean aliased = argument instanceof Expression.Alias;
+    Map<String, Expression> columns = new LinkedHashMap<>();
+    if (value instanceof Symbolic.Across across && across.joinedBy() == null) {
+      String pattern = aliased ? ExpressionText.of(argument) : "{col}";
+      for (String column : chosen(across)) {
+        Expression result = bind(across.function().apply(Expressions.column(column)));
+        if (columns.put(pattern.replace("{col}", column), result) != null) {
+          throw new IllegalArgumentException(
+              "across would name several columns `" + pattern + "`. Put {col} in the name.");
+        }
+      }
       return columns;
     }
-    String pattern = argument.term() instanceof Term.Alias ? argument.toString() : "{col}";
-    for (String column : chosen(across)) {
-      if (columns.put(
-              pattern.replace("{col}", column), bind(across.function().apply(Node.column(column))))
-          != null) {
-        throw new IllegalArgumentException(
-            "across would name several columns `" + pattern + "`. Put {col} in the name.");
+    String name = ExpressionText.of(argument);
+    if (value instanceof Expression.Sql sql) {
+      SqlText text = text(sql);
+      List<String> star = text.star();
+      List<String> path = text.starredPath();
+      if (star != null || path != null) {
+        if (aliased) {
+          throw new IllegalArgumentException(
+              sql.text() + " makes several columns, so it cannot be named `" + name + "`.");
+        }
+        return path != null ? fieldsOf(path) : Expressions.byName(Objects.requireNonNull(star));
       }
+      name = aliased ? name : Objects.requireNonNullElse(text.alias(), name);
     }
+    columns.put(name, bind(value));
     return columns;
   }
 
-  private static String nameOf(Node argument) {
-    Matcher alias = SQL_ALIAS.matcher(argument.term() instanceof Term.Sql sql ? sql.text() : "");
-    return !alias.matches()
-        ? argument.toString()
-        : alias.group(1) != null ? alias.group(1) : alias.group(2).replace("``", "`");
+  /** Whether the user chose the names of an argument's columns. */
+  boolean isNamed(Expression argument) {
+    if (argument instanceof Expression.Sql sql) {
+      SqlText text = text(sql);
+      return text.alias() != null || text.star() != null || text.starredPath() != null;
+    }
+    return argument instanceof Expression.Alias
+        || argument instanceof Expression.Column
+        || (argument instanceof Symbolic.Across across && across.joinedBy() == null);
   }
 
-  Node bind(Node node) {
-    Term term = node.term();
-    if (term instanceof Term.Column column && !alsoKnown.contains(column.name())) {
-      rel.require(column.name());
-    } else if (term instanceof Term.Side) {
+  private Map<String, Expression> fieldsOf(List<String> path) {
+    String column = Objects.requireNonNullElse(names.ignoringCase(path.get(0)), path.get(0));
+    Expression value = Expressions.column(column);
+    DataType type = table.typeOf(column);
+    for (String name : path.subList(1, path.size())) {
+      type = ColumnVerbs.structOf(ExpressionText.of(value), type).field(name).type();
+      value = Expressions.field(value, name);
+    }
+    Map<String, Expression> fields = new LinkedHashMap<>();
+    for (String name : ColumnNames.of(ColumnVerbs.structOf(String.join(".", path), type).names())) {
+      fields.put(name, Expressions.field(value, name));
+    }
+    return fields;
+  }
+
+  SqlText text(Expression.Sql sql) {
+    return new SqlText(sql.text(), table.columns(), names::ignoringCase);
+  }
+
+  /** Binds an expression as the user built it. */
+  Expression bind(Expression expression) {
+    if (expression instanceof Expression.Sql sql) {
+      return bindRead(readTexts.computeIfAbsent(sql, first -> text(sql).read(sql.text())));
+    }
+    if (expression instanceof Expression.Column column && !names.contains(column.name())) {
+      throw new IllegalArgumentException(Names.unknownColumn(column.name(), names));
+    }
+    if (expression instanceof Symbolic.Side) {
       throw new IllegalArgumentException(
           "left(...) and right(...) belong in the condition of a join.");
-    } else if (term instanceof Term.Across across) {
-      if (across.joinedBy() == null) {
-        throw new IllegalArgumentException(
-            "across makes several columns, so it cannot be part of an expression. For a condition, use ifAny or ifAll.");
-      }
-      return Node.join(
-          across.joinedBy(),
-          chosen(across).stream()
-              .map(column -> bind(across.function().apply(Node.column(column))))
-              .toList());
-    } else if (term instanceof Term.JavaCall call) {
-      return new Node(
-          new Term.Shipped(ship(call, rel.session())), node.mapChildren(this::bind).children());
     }
-    return node.mapChildren(this::bind);
+    if (expression instanceof Symbolic.Across across) {
+      return condition(across);
+    }
+    if (expression instanceof Symbolic.JavaCall call) {
+      return new Expression.Shipped(
+          jobs.computeIfAbsent(call.function(), function -> ship(function, table.backend())),
+          Expressions.mapAll(call.arguments(), this::bind),
+          sites.computeIfAbsent(call, first -> sites.size()),
+          false);
+    }
+    if (expression instanceof Expression.Lambda) {
+      lambdas++;
+      Expression bound = expression.map(this::bind);
+      lambdas--;
+      return bound;
+    }
+    if (expression instanceof Call call) {
+      return classify(call, call.with(bindArguments(call)));
+    }
+    return expression.map(this::bind);
   }
 
-  public static Job.Call ship(Term.JavaCall call, Session session) {
-    Code code = session.shipping().ship("udf", call.function());
+  /** Binds what was taken out of SQL text, whose columns have been looked up already. */
+  private Expression bindRead(Expression read) {
+    Expression bound = read.map(this::bindRead);
+    return bound instanceof Call call ? classify(read, call) : bound;
+  }
+
+  private List<Expression> bindArguments(Call call) {
+    String function = Ascii.toLowerCase(call.function());
+    List<Expression> arguments = new ArrayList<>();
+    for (Expression argument : call.arguments()) {
+      List<String> star = argument instanceof Expression.Sql sql ? text(sql).star() : null;
+      String alias = argument instanceof Expression.Sql sql ? text(sql).alias() : null;
+      if (star == null) {
+        arguments.add(alias == null ? bind(argument) : Expressions.named(bind(argument), alias));
+      } else if (function.equals("count") && !call.distinct()) {
+        arguments.add(Expressions.literal(1));
+      } else {
+        arguments.addAll(Expressions.columns(star));
+      }
+    }
+    if (NAMING.contains(function)) {
+      // The lowering may rename a column, or write its value in its place.
+      arguments.replaceAll(
+          argument ->
+              argument instanceof Expression.Column column
+                  ? new Expression.Alias(column, List.of(column.name()))
+                  : argument);
+    }
+    return arguments;
+  }
+
+  /** Gives a call by name the form that the same function has as a method. */
+  private Expression classify(Expression written, Call call) {
+    String function = Ascii.toLowerCase(call.function());
+    List<Expression> arguments = call.arguments();
+    FunctionKind kind = FunctionKind.of(function);
+    if (kind == FunctionKind.RANKING) {
+      int own = Math.min(function.equals("ntile") ? 1 : 0, arguments.size());
+      return new Symbolic.Ranking(
+          function, arguments.subList(0, own), arguments.subList(own, arguments.size()));
+    }
+    int own = BEFORE_SEED.getOrDefault(function, 0);
+    if (kind != FunctionKind.RANDOM || arguments.size() < own || arguments.size() > own + 1) {
+      return call;
+    }
+    Expression seed =
+        arguments.size() > own
+            ? arguments.get(own)
+            : seeds.computeIfAbsent(
+                written, first -> Expressions.literal(table.backend().newSeed()));
+    if (lambdas == 0) {
+      return new Symbolic.Random(function, seed, arguments.subList(0, own));
+    }
+    // A lambda runs once for each element, so it keeps Spark's sequence of values.
+    List<Expression> seeded = new ArrayList<>(arguments.subList(0, own));
+    seeded.add(seed);
+    return function.equals("uuid") ? call : call.with(seeded);
+  }
+
+  private Expression condition(Symbolic.Across across) {
+    String joinedBy = across.joinedBy();
+    if (joinedBy == null) {
+      throw new IllegalArgumentException(
+          "across makes several columns, so it cannot be part of an expression. For a condition, use ifAny or ifAll.");
+    }
+    List<Expression> columns = Expressions.columns(chosen(across));
+    return Expressions.joined(
+        joinedBy, Expressions.mapAll(columns, column -> bind(across.function().apply(column))));
+  }
+
+  public static Job.Call ship(JavaFunction call, Backend backend) {
+    Code code = backend.ship("udf", call.function());
     return new Job.Call(
         "kindling.udf " + code.id(),
         code,
@@ -92,19 +243,9 @@ public final class Binder {
         Schema.of(new Field("result", call.result())));
   }
 
-  private List<String> chosen(Term.Across across) {
-    return rel.choose(across.selection()).stream()
-        .filter(name -> !rel.groups().contains(name))
+  private List<String> chosen(Symbolic.Across across) {
+    return table.choose(across.selection()).stream()
+        .filter(name -> !table.groups().contains(name))
         .toList();
-  }
-
-  /** Whether an expression may read one of these columns. SQL text may read any. */
-  static boolean mayRead(Node node, Collection<String> columns) {
-    return !columns.isEmpty()
-        && node.contains(
-            part ->
-                part.term() instanceof Term.Column column
-                    ? columns.contains(column.name())
-                    : part.term() instanceof Term.Sql || part.term() instanceof Term.Across);
   }
 }

@@ -1,14 +1,23 @@
 package dev.kindling.internal.verbs;
 
-import com.google.common.collect.Iterables;
-import dev.kindling.internal.plan.Node;
-import dev.kindling.internal.plan.Op;
-import dev.kindling.internal.plan.Op.JoinKind;
-import dev.kindling.internal.plan.Plan;
-import dev.kindling.internal.plan.Term;
+import static dev.kindling.internal.plan.Expressions.call;
+
+import dev.kindling.frame.DataType;
+import dev.kindling.internal.lowering.HiddenColumns;
+import dev.kindling.internal.plan.ColumnNames;
+import dev.kindling.internal.plan.Expression;
+import dev.kindling.internal.plan.Expression.Call;
+import dev.kindling.internal.plan.ExpressionText;
+import dev.kindling.internal.plan.Expressions;
+import dev.kindling.internal.plan.FunctionKind;
+import dev.kindling.internal.plan.JoinKind;
+import dev.kindling.internal.plan.Step;
+import dev.kindling.internal.plan.Symbolic;
+import dev.kindling.internal.plan.Symbolic.Side;
 import dev.kindling.internal.util.Names;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,23 +26,44 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Joins and set operations. Both sides get new names first, so a table can be joined to itself. */
+/** The joins. A table can be joined to itself, since a condition says which side it means. */
 public final class Joins {
-  private final Rel left;
-  private final Rel right;
-  private final JoinKind kind;
+  /** What is added to a name that both tables have. */
+  public record Suffixes(String left, String right) {
+    public static final Suffixes DEFAULT = new Suffixes("_x", "_y");
 
-  private Joins(Rel left, Rel right, JoinKind kind) {
+    public Suffixes {
+      if (left.equalsIgnoreCase(right)) {
+        throw new IllegalArgumentException(
+            "the two suffixes must differ, but are \"" + left + "\" and \"" + right + "\".");
+      }
+    }
+  }
+
+  private static final Set<String> COMPARISONS =
+      Set.of("=", "==", "<=>", "!=", "<>", "<", "<=", ">", ">=");
+
+  private final TableState left;
+  private final TableState right;
+  private final JoinKind kind;
+  private final Suffixes suffixes;
+
+  public Joins(TableState left, TableState right, JoinKind kind, Suffixes suffixes) {
     left.requireSameSession(right);
     this.left = left;
     this.right = right;
     this.kind = kind;
+    this.suffixes = suffixes;
+  }
+
+  public static TableState broadcast(TableState table) {
+    return table.then(new Step.Broadcast(table.relation()));
   }
 
   /** With no keys, joins by all the names that both tables have. */
-  public static Rel byNames(Rel left, Rel right, JoinKind kind, List<String> keys) {
+  public TableState byNames(List<String> keys) {
     List<String> names =
-        keys.isEmpty() ? left.names().stream().filter(right.names()::contains).toList() : keys;
+        keys.isEmpty() ? left.columns().stream().filter(right.columns()::contains).toList() : keys;
     if (names.isEmpty()) {
       throw new IllegalArgumentException(
           "the tables have no column in common.\n  left: "
@@ -42,152 +72,198 @@ public final class Joins {
               + Names.list(right.names())
               + "\n  Give a condition such as left(\"a\").eq(right(\"b\")), or use crossJoin.");
     }
-    return on(
-        left,
-        right,
-        kind,
-        Node.join(
-            "and",
-            names.stream()
-                .map(
-                    name ->
-                        Node.call(
-                            "==",
-                            new Node(new Term.Side(true, name)),
-                            new Node(new Term.Side(false, name))))
-                .toList()));
+    List<Call> equalities =
+        names.stream().map(key -> call("==", new Side(true, key), new Side(false, key))).toList();
+    return on(Expressions.joined("and", equalities));
   }
 
-  public static Rel on(Rel left, Rel right, JoinKind kind, @Nullable Node condition) {
-    return new Joins(left, right, kind).join(condition);
-  }
-
-  private Rel join(@Nullable Node written) {
-    Rel leftSide = left.grouped(List.of()).project(renamed(true));
-    Rel rightSide = right.withoutOrder().grouped(List.of()).project(renamed(false));
-    Node sided = written == null ? null : withSides(written);
-    Node condition =
-        sided == null ? null : new Binder(leftSide, rightSide.names()).bind(withColumns(sided));
-    Map<String, String> keys = new LinkedHashMap<>();
-    if (sided != null) {
-      findKeys(sided, keys);
+  public TableState on(@Nullable Expression written) {
+    Expression condition = written == null ? null : bind(written);
+    Map<String, String> keys = new HashMap<>();
+    if (condition != null) {
+      Expressions.walk(condition, this::checkTypes);
+      findKeys(condition, keys);
     }
-    boolean filters = kind == JoinKind.SEMI || kind == JoinKind.ANTI;
     List<String> rightKept =
-        filters
+        kind.filters()
             ? List.of()
-            : right.names().stream().filter(name -> !keys.containsValue(name)).toList();
-    Map<String, Node> columns = new LinkedHashMap<>();
-    List<String> leftNames = new ArrayList<>();
-    for (String name : left.names()) {
+            : right.columns().stream().filter(name -> !keys.containsValue(name)).toList();
+    ColumnNames rightNames = ColumnNames.of(rightKept);
+    Set<String> taken = new HashSet<>();
+    Stream.concat(left.columns().stream(), rightKept.stream())
+        .forEach(name -> taken.add(ColumnNames.folded(name)));
+
+    List<String> names = new ArrayList<>();
+    List<Expression> values = new ArrayList<>();
+    for (String name : left.columns()) {
       String twin = keys.get(name);
-      boolean merged = twin != null && (kind == JoinKind.RIGHT || kind == JoinKind.FULL);
-      leftNames.add(twin != null ? name : unique(name, "_x", rightKept, columns));
-      columns.put(
-          Iterables.getLast(leftNames),
-          merged
-              ? Node.call(
-                  "coalesce", column(true, name), column(false, Objects.requireNonNull(twin)))
-              : column(true, name));
+      boolean clashes = twin == null && rightNames.ignoringCase(name) != null;
+      names.add(clashes ? suffixed(name, suffixes.left(), taken) : name);
+      Expression value = new Side(true, name);
+      boolean merged = kind == JoinKind.RIGHT || kind == JoinKind.FULL;
+      values.add(twin != null && merged ? call("coalesce", value, new Side(false, twin)) : value);
     }
-    rightKept.forEach(
-        name -> columns.put(unique(name, "_y", left.names(), columns), column(false, name)));
-    Plan joined =
-        new Plan(new Op.Join(kind, condition), leftSide.plan(), rightSide.plan())
-            .then(Rel.projection(columns, left.order()));
+    for (String name : rightKept) {
+      boolean clashes = left.columns().ignoringCase(name) != null;
+      names.add(clashes ? suffixed(name, suffixes.right(), taken) : name);
+      values.add(new Side(false, name));
+    }
+    ColumnNames checked = ColumnNames.of(names);
+    Map<String, Expression> columns = new LinkedHashMap<>();
+    for (int i = 0; i < names.size(); i++) {
+      columns.put(names.get(i), values.get(i));
+    }
     List<String> groups =
-        left.groups().stream().map(key -> leftNames.get(left.names().indexOf(key))).toList();
-    return left.next(joined, List.copyOf(columns.keySet()), groups, left.order());
+        left.groups().stream().map(key -> names.get(left.columns().indexOf(key))).toList();
+    return left.then(
+        new Step.Join(left.relation(), right.relation(), kind, condition, columns),
+        checked,
+        groups);
   }
 
-  private Rel side(boolean isLeft) {
-    return isLeft ? left : right;
-  }
-
-  /** SQL text in a condition can only mean a name that one side alone has, so those are kept. */
-  private String sideName(boolean isLeft, String name) {
-    boolean clashes = side(!isLeft).names().stream().anyMatch(name::equalsIgnoreCase);
-    return clashes ? "__kindling_" + (isLeft ? "left_" : "right_") + name : name;
-  }
-
-  private Map<String, Node> renamed(boolean isLeft) {
-    Map<String, Node> columns = new LinkedHashMap<>();
-    side(isLeft).names().forEach(name -> columns.put(sideName(isLeft, name), Node.column(name)));
-    return columns;
-  }
-
-  private Node column(boolean isLeft, String name) {
-    return Node.column(sideName(isLeft, side(isLeft).require(name)));
-  }
-
-  private Node withSides(Node node) {
-    if (!(node.term() instanceof Term.Column column)) {
-      return node.mapChildren(this::withSides);
-    }
-    boolean inLeft = left.names().contains(column.name());
-    if (inLeft == right.names().contains(column.name())) {
-      throw new IllegalArgumentException(
-          inLeft
-              ? "both tables have a column `"
-                  + column.name()
-                  + "`. Say left(...) or right(...) in place of col(...)."
-              : Names.unknownColumn(
-                  column.name(),
-                  Stream.concat(left.names().stream(), right.names().stream())
-                      .distinct()
-                      .toList()));
-    }
-    return new Node(new Term.Side(inLeft, column.name()));
-  }
-
-  private Node withColumns(Node node) {
-    return node.term() instanceof Term.Side side
-        ? column(side.left(), side.name())
-        : node.mapChildren(this::withColumns);
-  }
-
-  /** Finds the left and right columns that the condition requires to be equal. */
-  private static void findKeys(Node condition, Map<String, String> keys) {
-    if (condition.isCall("and")) {
-      condition.children().forEach(part -> findKeys(part, keys));
-    } else if ((condition.isCall("==") || condition.isCall("<=>"))
-        && condition.child(0).term() instanceof Term.Side a
-        && condition.child(1).term() instanceof Term.Side b
-        && a.left() != b.left()) {
-      keys.putIfAbsent((a.left() ? a : b).name(), (a.left() ? b : a).name());
-    }
-  }
-
-  /** The name, with a suffix if the other side has it too, and more until it is free. */
-  private String unique(
-      String name, String suffix, List<String> otherSide, Map<String, Node> taken) {
-    if (otherSide.stream().noneMatch(name::equalsIgnoreCase)) {
-      return name;
-    }
+  /** The name with its suffix, as often as it takes to make it free. */
+  private static String suffixed(String name, String suffix, Set<String> taken) {
     String free = name + suffix;
-    while (Stream.of(left.names(), right.names(), taken.keySet())
-        .flatMap(Collection::stream)
-        .anyMatch(free::equalsIgnoreCase)) {
+    while (!suffix.isEmpty() && !taken.add(ColumnNames.folded(free))) {
       free += suffix;
     }
     return free;
   }
 
-  /** A set operation, with columns matched by name. */
-  public static Rel combine(Rel left, Rel right, Op.SetKind kind) {
-    left.requireSameSession(right);
-    if (!Set.copyOf(left.names()).equals(Set.copyOf(right.names()))) {
-      throw new IllegalArgumentException(
-          "the tables' columns differ.\n  left: "
-              + Names.list(left.names())
-              + "\n  right: "
-              + Names.list(right.names()));
+  private TableState side(boolean isLeft) {
+    return isLeft ? left : right;
+  }
+
+  /** Binds the condition to a table of both sides' columns, and gives each column its side. */
+  private Expression bind(Expression written) {
+    Map<String, Expression> both = new LinkedHashMap<>();
+    Map<Side, String> names = new HashMap<>();
+    for (boolean isLeft : List.of(true, false)) {
+      for (String name : side(isLeft).columns()) {
+        boolean shared = side(!isLeft).columns().ignoringCase(name) != null;
+        String own = shared ? HiddenColumns.temporary((isLeft ? "left_" : "right_") + name) : name;
+        both.put(own, new Side(isLeft, name));
+        names.put(new Side(isLeft, name), own);
+      }
     }
-    Plan aligned = right.plan().then(new Op.Project(Node.columns(left.names())));
-    return left.next(
-        new Plan(new Op.Combine(kind), left.unordered(), aligned),
-        left.names(),
-        left.groups(),
-        List.of());
+    Step pairs = new Step.Join(left.relation(), right.relation(), JoinKind.CROSS, null, both);
+    Binder binder = new Binder(left.then(pairs, both.keySet(), List.of()));
+    return withSides(binder.bind(withColumns(written, names)), both);
+  }
+
+  private Expression withColumns(Expression expression, Map<Side, String> names) {
+    Side side = null;
+    if (expression instanceof Side given) {
+      side = given;
+      side(given.left()).require(given.name());
+    } else if (expression instanceof Expression.Column column) {
+      side = sideOf(column.name());
+    }
+    return side != null
+        ? Expressions.column(Objects.requireNonNull(names.get(side)))
+        : expression.map(child -> withColumns(child, names));
+  }
+
+  private Side sideOf(String name) {
+    boolean inLeft = left.columns().contains(name);
+    if (inLeft && right.columns().contains(name)) {
+      throw new IllegalArgumentException(
+          "both tables have a column `"
+              + name
+              + "`. Say left(...) or right(...) in place of col(...).");
+    }
+    if (!inLeft && !right.columns().contains(name)) {
+      List<String> all =
+          Stream.concat(left.columns().stream(), right.columns().stream()).distinct().toList();
+      throw new IllegalArgumentException(Names.unknownColumn(name, all));
+    }
+    return new Side(inLeft, name);
+  }
+
+  private static Expression withSides(Expression bound, Map<String, Expression> sides) {
+    if (FunctionKind.spansRows(bound) || bound instanceof Symbolic.Random) {
+      throw new IllegalArgumentException(
+          "a join's condition sees one pair of rows, so it cannot hold an aggregate, a rank or a random value. Compute that in an earlier mutate.");
+    }
+    if (bound instanceof Expression.Column column) {
+      return sides.getOrDefault(column.name(), bound);
+    }
+    Expression sided = bound.map(child -> withSides(child, sides));
+    // Spark allows only repeatable functions in a join's condition.
+    return sided instanceof Expression.Shipped call
+        ? new Expression.Shipped(call.job(), call.arguments(), call.site(), true)
+        : sided;
+  }
+
+  private void checkTypes(Expression part) {
+    if (part instanceof Call call
+        && COMPARISONS.contains(call.function())
+        && call.arguments().size() == 2) {
+      checkTypes(call.argument(0), call.argument(1));
+    } else if (part instanceof Expression.Sql sql) {
+      for (int i = 1; i < sql.holes().size(); i++) {
+        boolean alone =
+            sql.pieces().get(i - 1).matches("(?is)(.*(\\band|\\bor|\\bnot|\\())?\\s*")
+                && sql.pieces().get(i + 1).matches("(?is)\\s*((and\\b|or\\b|\\)).*)?");
+        if (alone && COMPARISONS.contains(sql.pieces().get(i).strip())) {
+          checkTypes(sql.holes().get(i - 1), sql.holes().get(i));
+        }
+      }
+    }
+  }
+
+  private void checkTypes(Expression a, Expression b) {
+    for (boolean aIsLeft : List.of(true, false)) {
+      if (readsOnly(a, aIsLeft) && readsOnly(b, !aIsLeft)) {
+        Expression ofLeft = aIsLeft ? a : b;
+        Expression ofRight = aIsLeft ? b : a;
+        TypeChecks.requireComparable(
+            text(ofLeft), typeOf(ofLeft, left), text(ofRight), typeOf(ofRight, right));
+      }
+    }
+  }
+
+  private static boolean readsOnly(Expression operand, boolean isLeft) {
+    return operand.contains(Side.class::isInstance)
+        && !operand.contains(
+            part ->
+                (part instanceof Side side && side.left() != isLeft)
+                    || part instanceof Expression.Variable);
+  }
+
+  private static Expression unsided(Expression operand) {
+    return operand instanceof Side side
+        ? Expressions.column(side.name())
+        : operand.map(Joins::unsided);
+  }
+
+  private static String text(Expression operand) {
+    return ExpressionText.of(unsided(operand));
+  }
+
+  private static DataType typeOf(Expression operand, TableState side) {
+    if (operand instanceof Expression.Cast cast) {
+      return cast.type();
+    }
+    return operand instanceof Side column
+        ? side.typeOf(column.name())
+        : ColumnVerbs.project(side.grouped(List.of()), Map.of("key", unsided(operand)))
+            .typeOf("key");
+  }
+
+  /** Finds the left and right columns that the condition requires to be equal. */
+  private static void findKeys(Expression condition, Map<String, String> keys) {
+    if (!(condition instanceof Call call)) {
+      return;
+    }
+    if (call.function().equals("and")) {
+      call.arguments().forEach(part -> findKeys(part, keys));
+    } else if ((call.function().equals("==") || call.function().equals("<=>"))
+        && call.arguments().size() == 2
+        && call.argument(0) instanceof Side a
+        && call.argument(1) instanceof Side b
+        && a.left() != b.left()) {
+      keys.putIfAbsent((a.left() ? a : b).name(), (a.left() ? b : a).name());
+    }
   }
 }

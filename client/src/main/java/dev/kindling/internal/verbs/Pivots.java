@@ -1,13 +1,21 @@
 package dev.kindling.internal.verbs;
 
+import static dev.kindling.internal.plan.Expressions.call;
+import static dev.kindling.internal.plan.Expressions.column;
+import static dev.kindling.internal.plan.Expressions.literal;
+
 import com.google.common.collect.ImmutableMap;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
-import dev.kindling.internal.plan.Node;
-import dev.kindling.internal.plan.Op;
+import dev.kindling.internal.lowering.HiddenColumns;
+import dev.kindling.internal.plan.ColumnNames;
+import dev.kindling.internal.plan.Expression;
+import dev.kindling.internal.plan.Expression.SortKey;
+import dev.kindling.internal.plan.Expressions;
+import dev.kindling.internal.plan.FunctionKind;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.plan.Selection;
-import dev.kindling.internal.plan.Term;
+import dev.kindling.internal.plan.Step;
 import dev.kindling.internal.util.ValueText;
 import dev.kindling.internal.vector.Frames;
 import dev.kindling.internal.vector.Vector;
@@ -22,136 +30,133 @@ import org.jspecify.annotations.Nullable;
 /** The verbs that change a table's shape: longer, wider and exploded. */
 public final class Pivots {
   private static final int MAX_NEW_COLUMNS = 2000;
+  private static final String KEY = HiddenColumns.temporary("key");
+  private static final String ELEMENT = HiddenColumns.temporary("element");
 
   private Pivots() {}
 
-  public static Rel longer(Rel rel, Selection selection, String namesTo, String valuesTo) {
-    List<String> melted = rel.choose(selection);
-    List<DataType> types =
-        melted.stream()
-            .map(name -> rel.schema().field(name).type())
-            .filter(type -> type != Simple.NULL)
-            .distinct()
-            .toList();
-    if (melted.isEmpty() || (types.size() > 1 && !types.stream().allMatch(DataType::isNumeric))) {
-      throw new IllegalArgumentException(
-          melted.isEmpty()
-              ? "the selector matches no column."
-              : "one column cannot hold the types " + types + ". Cast them to one type first.");
+  public static TableState longer(
+      TableState table, Selection selection, String namesTo, String valuesTo) {
+    List<String> melted = table.choose(selection);
+    if (melted.isEmpty()) {
+      throw new IllegalArgumentException("the selector matches no column.");
     }
-    Node pairs =
-        Node.call(
-            "array",
-            melted.stream()
-                .map(
-                    name ->
-                        Node.struct(
-                            ImmutableMap.of(
-                                "name", Node.literal(name), "value", Node.column(name))))
-                .toList());
-    List<String> kept = rel.names().stream().filter(name -> !melted.contains(name)).toList();
-    String pair = rel.hiddenName(1);
-    Rel exploded = generate(rel, kept, Node.call("posexplode", pairs), List.of(pair));
-    Map<String, Node> columns = Rel.identity(kept);
-    addNew(columns, namesTo, Node.column(pair).field("name"));
-    addNew(columns, valuesTo, Node.column(pair).field("value"));
-    return exploded.project(columns);
+    List<DataType> types =
+        melted.stream().map(table::typeOf).filter(type -> type != Simple.NULL).distinct().toList();
+    if (types.size() > 1 && !types.stream().allMatch(DataType::isNumeric)) {
+      throw new IllegalArgumentException(
+          "one column cannot hold the types " + types + ". Cast them to one type first.");
+    }
+    List<Expression> pairs = new ArrayList<>();
+    for (String name : melted) {
+      pairs.add(Expressions.struct(ImmutableMap.of("name", literal(name), "value", column(name))));
+    }
+    List<String> kept = table.columns().stream().filter(name -> !melted.contains(name)).toList();
+    Map<String, Expression> columns =
+        Expressions.byName(ColumnNames.of(kept).plus(namesTo).plus(valuesTo));
+    columns.put(namesTo, Expressions.field(column(ELEMENT), "name"));
+    columns.put(valuesTo, Expressions.field(column(ELEMENT), "value"));
+    TableState exploded = generate(table, call("array", pairs), false, List.of(ELEMENT));
+    return ColumnVerbs.project(exploded.grouped(groupsAmong(table, kept)), columns);
   }
 
   /** A row for each element of an array, or for each entry of a map as name_key and name_value. */
-  public static Rel explode(Rel rel, String name, boolean keepEmpty) {
-    DataType type = rel.schema().field(name).type();
-    if (!(type instanceof DataType.ArrayOf || type instanceof DataType.MapOf)) {
+  public static TableState explode(TableState table, String name, boolean keepEmpty) {
+    DataType type = table.typeOf(name);
+    boolean isMap = type instanceof DataType.MapOf;
+    if (!isMap && !(type instanceof DataType.ArrayOf)) {
       throw new IllegalArgumentException(
-          "`" + name + "` is of type " + type + ", but only an array or a map has elements.");
+          "`"
+              + name
+              + "` is of type "
+              + type
+              + ", but only an array or a map has elements."
+              + (type instanceof DataType.Struct ? " For a struct's fields, use unnest." : ""));
     }
-    List<String> made =
-        type instanceof DataType.MapOf ? List.of(name + "_key", name + "_value") : List.of(name);
-    List<String> others = rel.names().stream().filter(other -> !other.equals(name)).toList();
-    Rel exploded =
-        generate(
-            rel,
-            others,
-            Node.call(keepEmpty ? "posexplode_outer" : "posexplode", Node.column(name)),
-            made);
-    List<String> names = new ArrayList<>(others);
-    names.addAll(rel.names().indexOf(name), made);
-    return exploded.project(Rel.identity(names));
+    List<String> made = isMap ? List.of(name + "_key", name + "_value") : List.of(name);
+    List<String> temporary = isMap ? List.of(KEY, ELEMENT) : List.of(ELEMENT);
+    List<String> names = new ArrayList<>(table.columns());
+    int place = names.indexOf(name);
+    names.remove(place);
+    List<String> groups = groupsAmong(table, names);
+    names.addAll(place, made);
+    Map<String, Expression> columns = Expressions.byName(ColumnNames.of(names));
+    for (int i = 0; i < made.size(); i++) {
+      columns.put(made.get(i), column(temporary.get(i)));
+    }
+    TableState exploded = generate(table, column(name), keepEmpty, temporary);
+    return ColumnVerbs.project(exploded.grouped(groups), columns);
   }
 
-  /** Runs a generator whose first column is a position, which then refines the table's order. */
-  private static Rel generate(Rel rel, List<String> kept, Node generator, List<String> made) {
-    Rel.Key position = new Rel.Key(rel.hiddenName(0), false);
-    List<Node> columns = new ArrayList<>(Node.columns(kept));
-    columns.add(
-        new Node(
-            new Term.Alias(Stream.concat(Stream.of(position.column()), made.stream()).toList()),
-            generator));
-    rel.order().forEach(key -> columns.add(Node.column(key.column())));
-    List<String> names = Stream.concat(kept.stream(), made.stream()).toList();
-    List<Rel.Key> order =
-        rel.order().isEmpty()
-            ? List.of()
-            : Stream.concat(rel.order().stream(), Stream.of(position)).toList();
-    Plan plan =
-        rel.plan().then(new Op.Project(columns)).then(Rel.projection(Rel.identity(names), order));
-    return rel.next(plan, names, rel.groups().stream().filter(kept::contains).toList(), order);
+  private static List<String> groupsAmong(TableState table, List<String> names) {
+    return table.groups().stream().filter(names::contains).toList();
+  }
+
+  private static TableState generate(
+      TableState table, Expression collection, boolean keepEmpty, List<String> made) {
+    return table.then(
+        new Step.Explode(table.relation(), collection, keepEmpty, made),
+        Stream.concat(table.columns().stream(), made.stream()).toList(),
+        List.of());
   }
 
   /** Without an aggregate, two values for one cell fail the query. */
-  public static Rel wider(
-      Rel rel, String namesFrom, String valuesFrom, @Nullable UnaryOperator<Node> aggregate) {
-    Node name = Node.column(rel.require(namesFrom));
-    Node value = Node.column(rel.require(valuesFrom));
-    Plan query =
-        rel.plan()
-            .then(new Op.Aggregate(List.of(name), List.of()))
-            .then(new Op.Sort(List.of(name), true))
-            .then(new Op.Limit(MAX_NEW_COLUMNS + 1));
-    Vector found = Frames.unwrap(rel.session().collect(query)).child(0);
+  public static TableState wider(
+      TableState table,
+      String namesFrom,
+      String valuesFrom,
+      @Nullable UnaryOperator<Expression> aggregate) {
+    Expression name = column(table.require(namesFrom));
+    Expression value = column(table.require(valuesFrom));
+    List<String> ids =
+        table.columns().stream()
+            .filter(other -> !other.equals(namesFrom) && !other.equals(valuesFrom))
+            .toList();
+    Expression cell = aggregate != null ? aggregate.apply(value) : onlyValue(value);
+    TableState cells =
+        Summaries.aggregate(
+            table.grouped(Stream.concat(ids.stream(), Stream.of(namesFrom)).toList()),
+            List.of(Expressions.named(cell, ELEMENT)),
+            false);
+
+    Vector found = differentValues(table, namesFrom);
+    ColumnNames names = ColumnNames.of(ids);
+    Map<String, Expression> columns = new LinkedHashMap<>();
+    for (int i = 0; i < found.size(); i++) {
+      String title = found.isNull(i) ? "NA" : ValueText.exact(found.get(i));
+      Expression matches = call("<=>", name, new Expression.Literal(found.slice(i, i + 1)));
+      names = names.plus(title);
+      columns.put(
+          title, call(FunctionKind.ONLY_VALUE, Expressions.onlyIf(matches, column(ELEMENT))));
+    }
+    Step step = new Step.Summarise(cells.relation(), ids, List.of(columns), false);
+    return cells.then(step, names, groupsAmong(table, ids));
+  }
+
+  private static Expression onlyValue(Expression value) {
+    Expression duplicate =
+        call(
+            "raise_error",
+            literal(
+                "pivotWider: several rows belong in one cell. Pass an aggregate, such as Functions::sum."));
+    Expression several = call(">", Summaries.countRows(), literal(1));
+    return call("if", several, duplicate, call(FunctionKind.ONLY_VALUE, value));
+  }
+
+  private static Vector differentValues(TableState table, String name) {
+    Plan different = new Plan.Aggregate(table.unordered(), List.of(column(name)), List.of());
+    Plan sorted = new Plan.Sort(different, List.of(SortKey.of(column(name))), true);
+    Vector found =
+        Frames.unwrap(table.backend().collect(new Plan.Limit(sorted, MAX_NEW_COLUMNS + 1)))
+            .child(0);
     if (found.size() > MAX_NEW_COLUMNS) {
       throw new IllegalArgumentException(
           "`"
-              + namesFrom
+              + name
               + "` has more than "
               + MAX_NEW_COLUMNS
               + " different values, each of which would be a column.");
     }
-    List<String> ids =
-        rel.names().stream()
-            .filter(other -> !other.equals(namesFrom) && !other.equals(valuesFrom))
-            .toList();
-    Node count = Node.call("count", Node.literal(1));
-    Node duplicate =
-        Node.call(
-            "raise_error",
-            Node.literal(
-                "pivotWider: several rows belong in one cell. Pass an aggregate, such as Functions::sum."));
-    Node cell =
-        aggregate != null
-            ? new Binder(rel).bind(aggregate.apply(value))
-            : Node.call(
-                "if", Node.call(">", count, Node.literal(1)), duplicate, Node.call("first", value));
-    Rel cells =
-        Summaries.aggregate(
-            rel.grouped(Stream.concat(ids.stream(), Stream.of(namesFrom)).toList()),
-            Map.of(valuesFrom, cell));
-    Map<String, Node> columns = new LinkedHashMap<>();
-    for (int i = 0; i < found.size(); i++) {
-      Node matches = Node.call("<=>", name, new Node(new Term.Literal(found.slice(i, i + 1))));
-      addNew(
-          columns,
-          found.isNull(i) ? "NA" : ValueText.exact(found.get(i)),
-          Node.call(
-              "first", Node.call("if", matches, value, Node.literal(null)), Node.literal(true)));
-    }
-    return Summaries.aggregate(cells.grouped(ids), columns)
-        .grouped(rel.groups().stream().filter(ids::contains).toList());
-  }
-
-  private static void addNew(Map<String, Node> columns, String name, Node value) {
-    if (columns.put(name, value) != null) {
-      throw new IllegalArgumentException("two columns would be named `" + name + "`.");
-    }
+    return found;
   }
 }

@@ -1,9 +1,16 @@
 package dev.kindling.internal.verbs;
 
-import dev.kindling.internal.plan.Node;
-import dev.kindling.internal.plan.Op;
+import static dev.kindling.internal.plan.Expressions.call;
+import static dev.kindling.internal.plan.Expressions.column;
+
+import dev.kindling.internal.plan.Description;
+import dev.kindling.internal.plan.Expression;
+import dev.kindling.internal.plan.Expression.SortKey;
+import dev.kindling.internal.plan.Expressions;
+import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.plan.Selection;
-import dev.kindling.internal.plan.Term;
+import dev.kindling.internal.plan.Step;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -11,100 +18,90 @@ import java.util.stream.Stream;
 public final class RowVerbs {
   private RowVerbs() {}
 
-  public static Rel filter(Rel rel, List<Node> conditions) {
-    Node condition = new Binder(rel).bind(Node.join("and", conditions));
-    if (!condition.contains(Aggregates::spansRows)) {
-      return rel.keep(rel.plan().then(new Op.Filter(condition)));
-    }
-    Windows windows = new Windows(rel, List.of(condition));
-    Node test = windows.hoist(condition);
-    Rel tested = windows.table();
-    return tested.keep(tested.plan().then(new Op.Filter(test))).project(Rel.identity(rel.names()));
+  public static TableState filter(TableState table, List<Expression> conditions) {
+    return where(table, new Binder(table).bind(Expressions.joined("and", conditions)));
   }
 
-  public static Rel dropNulls(Rel rel, Selection selection) {
-    return filter(
-        rel,
-        rel.choose(selection).stream()
-            .map(name -> Node.call("isnotnull", Node.column(name)))
-            .toList());
+  static TableState where(TableState table, Expression bound) {
+    return table.then(new Step.Filter(table.relation(), table.groups(), bound));
+  }
+
+  public static TableState dropNulls(TableState table, Selection selection) {
+    List<Expression> conditions = new ArrayList<>();
+    for (String name : table.choose(selection)) {
+      conditions.add(call("isnotnull", column(name)));
+      if (ColumnVerbs.hasNaN(table.typeOf(name))) {
+        conditions.add(call("not", call("isnan", column(name))));
+      }
+    }
+    return where(table, Expressions.joined("and", conditions));
   }
 
   /** Like dplyr's, this ignores groups, and rows that tie stay in their earlier order. */
-  public static Rel arrange(Rel rel, List<Node> arguments) {
-    List<Node> keys =
-        arguments.stream()
-            .flatMap(argument -> new Binder(rel).bindNamed(argument).values().stream())
-            .toList();
-    Windows windows = new Windows(rel.grouped(List.of()), keys);
-    List<Node> plain = keys.stream().map(windows::hoist).toList();
-    return windows.table().ordered(rel.names(), plain, true).grouped(rel.groups());
+  public static TableState arrange(TableState table, List<Expression> arguments) {
+    Binder binder = new Binder(table);
+    List<SortKey> keys = new ArrayList<>();
+    for (Expression argument : arguments) {
+      SortKey direction = SortKey.of(Expressions.withoutAlias(argument));
+      for (Expression value : binder.bindNamed(direction.value()).values()) {
+        keys.add(value instanceof SortKey own ? own : direction.map(unbound -> value));
+      }
+    }
+    return keys.isEmpty() ? table : table.then(new Step.Arrange(table.relation(), keys));
   }
 
-  public static Rel head(Rel rel, int rows) {
-    return rel.keep(rel.sorted().then(new Op.Limit(atLeast(0, rows))));
+  public static TableState head(TableState table, int rows) {
+    atLeast(0, rows);
+    if (table.hasClashingNames()) {
+      // No other verb takes such a table, so it has no order but that in which its rows lie.
+      Plan first = new Plan.Limit(new Plan.Chain(table.output()), rows);
+      Description columns = table.analyzer().describe(table.relation());
+      return table.then(new Step.External(first), columns, table.groups());
+    }
+    return table.then(new Step.Head(table.relation(), rows));
   }
 
-  public static Rel sliceHead(Rel rel, int rows) {
-    return rel.groups().isEmpty()
-        ? head(rel, rows)
-        : firstOfEach(rel, "row_number", List.of(), rows);
+  /** The start of what collect gives. It is shown once, so no other query has to agree with it. */
+  public static Plan preview(TableState table, int rows) {
+    return table.relation().order().isArranged()
+        ? head(table, rows).collected()
+        : new Plan.Limit(table.collected(), atLeast(0, rows));
+  }
+
+  public static TableState sliceHead(TableState table, int rows) {
+    return table.groups().isEmpty() ? head(table, rows) : slice(table, rows, false);
+  }
+
+  public static TableState sliceTail(TableState table, int rows) {
+    return slice(table, rows, true);
+  }
+
+  private static TableState slice(TableState table, int rows, boolean fromEnd) {
+    return table.then(new Step.Slice(table.relation(), table.groups(), atLeast(0, rows), fromEnd));
   }
 
   /** The rows that rank first by a key, ties included, in order of group and key. */
-  public static Rel sliceBy(Rel rel, Node key, int rows) {
-    Rel kept = firstOfEach(rel, "rank", List.of(key), rows);
-    return arrange(
-        kept, Stream.concat(Node.columns(rel.groups()).stream(), Stream.of(key)).toList());
+  public static TableState sliceBy(TableState table, Expression key, int rows) {
+    SortKey bound = SortKey.of(key).map(new Binder(table)::bind);
+    return table.then(new Step.SliceBy(table.relation(), table.groups(), bound, atLeast(0, rows)));
   }
 
-  private static Rel firstOfEach(Rel rel, String ranking, List<Node> keys, int rows) {
-    return filter(
-        rel,
-        List.of(
-            Node.call(
-                "<=",
-                new Node(new Term.Ranking(ranking, 0), keys),
-                Node.literal(atLeast(0, rows)))));
-  }
-
-  public static Rel sample(Rel rel, double fraction, long seed) {
-    if (!(fraction >= 0 && fraction <= 1)) {
-      throw new IllegalArgumentException(
-          "the fraction "
-              + fraction
-              + " is not between 0 and 1. For a number of rows, use sampleRows.");
-    }
-    return rel.keep(rel.plan().then(new Op.Sample(fraction, seed)));
-  }
-
-  public static Rel sampleRows(Rel rel, int rows, long seed) {
-    return sliceHead(
-        rel.ordered(rel.names(), List.of(Node.call("rand", Node.literal(seed))), false), rows);
-  }
-
-  /**
-   * One whole row for each value of some columns and the groups: the first, if there is an order.
-   */
-  public static Rel distinctBy(Rel rel, List<String> columns) {
+  /** The first whole row for each value of some columns and the groups. */
+  public static TableState distinctBy(TableState table, List<String> columns) {
     List<String> keys =
-        Stream.concat(rel.groups().stream(), columns.stream().map(rel::require))
+        Stream.concat(table.groups().stream(), columns.stream().map(table::require))
             .distinct()
             .toList();
-    if (rel.order().isEmpty()) {
-      return rel.keep(rel.plan().then(new Op.Distinct(keys)));
-    }
-    return firstOfEach(rel.grouped(keys), "row_number", List.of(), 1).grouped(rel.groups());
+    boolean whole = keys.size() == table.columns().size();
+    return table.then(new Step.Distinct(table.relation(), keys, whole));
   }
 
-  public static Rel repartition(Rel rel, int count, List<String> keys) {
-    keys.forEach(rel::require);
-    Rel unordered = rel.withoutOrder();
-    return unordered.keep(
-        unordered.plan().then(new Op.Repartition(atLeast(1, count), Node.columns(keys))));
+  public static TableState repartition(TableState table, int count, List<String> keys) {
+    keys.forEach(table::require);
+    return table.then(new Step.Repartition(table.relation(), atLeast(1, count), keys));
   }
 
-  private static int atLeast(int least, int count) {
+  static int atLeast(int least, int count) {
     if (count < least) {
       throw new IllegalArgumentException(
           "the count must be " + least + " or more, but is " + count + ".");

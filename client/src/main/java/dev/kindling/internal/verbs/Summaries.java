@@ -1,179 +1,181 @@
 package dev.kindling.internal.verbs;
 
-import dev.kindling.frame.DataType;
-import dev.kindling.frame.DataType.Simple;
-import dev.kindling.frame.Field;
-import dev.kindling.frame.Frame;
-import dev.kindling.frame.FrameBuilder;
-import dev.kindling.frame.Row;
-import dev.kindling.frame.Schema;
-import dev.kindling.internal.plan.Node;
-import dev.kindling.internal.plan.Op;
-import dev.kindling.internal.plan.Term;
-import dev.kindling.internal.util.ValueText;
-import dev.kindling.internal.vector.Types;
+import static dev.kindling.internal.plan.Expressions.call;
+import static dev.kindling.internal.plan.Expressions.literal;
+
+import dev.kindling.internal.plan.ColumnNames;
+import dev.kindling.internal.plan.Expression;
+import dev.kindling.internal.plan.ExpressionText;
+import dev.kindling.internal.plan.Expressions;
+import dev.kindling.internal.plan.FunctionKind;
+import dev.kindling.internal.plan.Limits;
+import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.plan.Step;
+import dev.kindling.internal.plan.Symbolic;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
+import java.util.Set;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** The verbs that make one row of each group. */
 public final class Summaries {
-  private Summaries() {}
+  private final TableState table;
+  private final Binder binder;
+  private final List<Map<String, Expression>> batches = new ArrayList<>();
+  private final Set<String> earlier = new HashSet<>();
 
-  public static long count(Rel rel) {
-    return rel.session()
-        .collect(rel.plan().then(new Op.Aggregate(List.of(), List.of(countRows()))))
-        .column(0)
-        .getLong(0);
+  private Summaries(TableState table) {
+    this.table = table;
+    this.binder = new Binder(table);
   }
 
-  private static Node countRows() {
-    return Node.call("count", Node.literal(1));
+  public static long count(TableState table) {
+    Plan query = new Plan.Aggregate(table.unordered(), List.of(), List.of(countRows()));
+    return table.backend().collect(query).column(0).getLong(0);
   }
 
-  public static Rel countBy(Rel rel, List<String> columns) {
-    Rel grouped = rel.grouped(Stream.concat(rel.groups().stream(), columns.stream()).toList());
+  static Expression countRows() {
+    return call("count", literal(1));
+  }
+
+  public static TableState countBy(TableState table, List<String> columns) {
+    TableState grouped =
+        table.grouped(Stream.concat(table.groups().stream(), columns.stream()).toList());
     String name = "n";
     while (grouped.groups().stream().anyMatch(name::equalsIgnoreCase)) {
       name += "n";
     }
-    return summarise(grouped, List.of(countRows().as(name))).grouped(rel.groups());
+    return summarise(grouped, List.of(Expressions.named(countRows(), name)))
+        .grouped(table.groups());
   }
 
   /** As in dplyr, the result is in order of the keys, and loses the last level of grouping. */
-  public static Rel summarise(Rel rel, List<Node> arguments) {
-    Map<String, Node> results = new LinkedHashMap<>();
-    for (Node argument : arguments) {
-      Map<String, Node> bound = new Binder(rel, results.keySet()).bindNamed(argument);
-      bound.replaceAll((name, value) -> withEarlier(value, results, rel, false));
-      results.putAll(bound);
-    }
-    Rel summary = aggregate(rel, results);
-    List<String> keys = rel.groups();
-    if (keys.isEmpty()) {
-      return summary;
-    }
-    List<String> sortable =
-        keys.stream()
-            .filter(
-                key ->
-                    !Types.contains(
-                        rel.schema().field(key).type(), DataType.MapOf.class::isInstance))
-            .toList();
-    return summary
-        .ordered(summary.names(), Node.columns(sortable), false)
-        .grouped(keys.subList(0, keys.size() - 1));
+  public static TableState summarise(TableState table, List<Expression> arguments) {
+    List<String> keys = table.groups();
+    return aggregate(table, arguments, true).grouped(keys.subList(0, Math.max(0, keys.size() - 1)));
   }
 
-  /** One row for each group, ungrouped and in no order. */
-  static Rel aggregate(Rel rel, Map<String, Node> results) {
-    Windows windows = new Windows(rel, results.values());
-    List<Node> values =
-        results.entrySet().stream()
-            .map(
-                result ->
-                    flatten(result.getValue(), windows, !rel.order().isEmpty()).as(result.getKey()))
-            .toList();
-    Rel input = windows.table();
-    List<String> names = Stream.concat(rel.groups().stream(), results.keySet().stream()).toList();
-    return input.next(
-        input.plan().then(new Op.Aggregate(Node.columns(rel.groups()), values)),
-        names,
-        List.of(),
-        List.of());
+  /** One row for each group, ungrouped. */
+  static TableState aggregate(TableState table, List<Expression> arguments, boolean sorted) {
+    return new Summaries(table).aggregate(arguments, sorted);
   }
 
-  /** Puts earlier results in place of their names, and refuses to summarise one again. */
-  private static Node withEarlier(
-      Node node, Map<String, Node> earlier, Rel rel, boolean inAggregate) {
-    if (node.term() instanceof Term.Column column) {
-      Node result = earlier.get(column.name());
-      if (result != null && inAggregate && rel.names().contains(column.name())) {
-        throw new IllegalArgumentException(
-            "`"
-                + column.name()
-                + "` is already one value for each group, so it cannot be summarised again. Give the first result another name.");
+  private TableState aggregate(List<Expression> arguments, boolean sorted) {
+    Results results = new Results();
+    ColumnNames names = ColumnNames.of(table.groups());
+    ColumnNames inScope = table.columns();
+    for (Expression argument : arguments) {
+      Map<String, Expression> batch = binder.bindNamed(argument);
+      results.add(batch);
+      batch.replaceAll((name, value) -> perGroup(value));
+      for (String name : batch.keySet()) {
+        names = earlier.contains(name) ? names : names.plus(name);
+        inScope = withResult(inScope, name);
       }
-      return result != null ? result : node;
+      earlier.addAll(batch.keySet());
+      binder.see(inScope);
+      batches.add(batch);
     }
-    return node.mapChildren(
-        child -> withEarlier(child, earlier, rel, inAggregate || Aggregates.isAggregate(node)));
+    return table.then(
+        new Step.Summarise(table.relation(), table.groups(), batches, sorted), names, List.of());
   }
 
-  private static Node flatten(Node node, Windows windows, boolean ordered) {
-    if (!Aggregates.isAggregate(node)) {
-      if (Aggregates.spansRows(node)) {
-        throw new IllegalArgumentException(
-            node + " gives a value for each row. Put it in an aggregate, or use mutate.");
+  /** A result hides an input column whose name differs from its own only in case. */
+  private static ColumnNames withResult(ColumnNames names, String result) {
+    String twin = names.ignoringCase(result);
+    if (twin == null || twin.equals(result)) {
+      return twin == null ? names.plus(result) : names;
+    }
+    return ColumnNames.of(names.stream().map(name -> name.equals(twin) ? result : name).toList());
+  }
+
+  /** Checks that an expression has one value for each group. */
+  private Expression perGroup(Expression expression) {
+    if (FunctionKind.of(expression).isAggregate()) {
+      return expression.map(this::perRow);
+    }
+    if (FunctionKind.spansRows(expression) || isRowValue(expression)) {
+      throw new IllegalArgumentException(
+          ExpressionText.of(expression)
+              + " gives a value for each row. Put it in an aggregate, or use mutate.");
+    }
+    // A function that is not known here may be an aggregate, which the server will know.
+    if (expression instanceof Expression.Sql sql
+        && sql.children().stream().anyMatch(this::isRowValue)) {
+      return call(FunctionKind.AS_WRITTEN, perRow(binder.text(sql).unread(sql.text())));
+    }
+    if (expression instanceof Expression.Call function
+        && function.function().matches("[\\w.]+")
+        && function.contains(this::isRowValue)
+        && !function.contains(part -> FunctionKind.spansRows(part) || isEarlier(part))) {
+      return call(FunctionKind.AS_WRITTEN, function);
+    }
+    return expression.map(this::perGroup);
+  }
+
+  private boolean isEarlier(Expression part) {
+    return part instanceof Expression.Column column && earlier.contains(column.name());
+  }
+
+  private boolean isRowValue(Expression part) {
+    return part instanceof Expression.Column column
+        && !isEarlier(column)
+        && !table.groups().contains(column.name());
+  }
+
+  /** Inside an aggregate, an earlier result is computed again as a window over the group. */
+  private Expression perRow(Expression expression) {
+    if (expression instanceof Expression.Column column && isEarlier(column)) {
+      if (table.columns().contains(column.name())) {
+        throw cannotSummariseAgain(column.name());
       }
-      return node.mapChildren(child -> flatten(child, windows, ordered));
+      return recomputed(column.name(), batches.size());
     }
-    Node flat = node.mapChildren(windows::hoist);
-    if (!ordered || !Aggregates.dependsOnOrder(flat)) {
-      return flat;
-    }
-    if (!Aggregates.name(flat).matches("collect_list|array_agg")) {
-      return Node.call("first", windows.hoist(node));
-    }
-    Node numbered =
-        Node.call(
-            "struct",
-            windows.hoist(new Node(new Term.Ranking("row_number", 0))),
-            flat.child(0).as("value"));
-    return Node.call(
-        "array_compact",
-        Node.call("sort_array", Node.call("collect_list", numbered)).field("value"));
+    requireNoMention(expression);
+    return expression.map(this::perRow);
   }
 
-  /** A row for each column, from one pass over the table. */
-  public static Frame describe(Rel rel) {
-    List<Node> measures = new ArrayList<>(List.of(countRows()));
-    Schema schema = rel.schema();
-    for (Field field : schema.fields()) {
-      Node column = Node.column(field.name());
-      Node number = (field.type().isNumeric() ? column : Node.literal(null)).cast(Simple.DOUBLE);
-      Node sortable =
-          field.type().isNumeric()
-                  || (field.type() instanceof Simple simple
-                      && simple != Simple.VARIANT
-                      && simple != Simple.BINARY)
-              ? column
-              : Node.literal(null);
-      measures.addAll(
-          List.of(
-              Node.call("count_if", Node.call("isnull", column)),
-              Node.call("avg", number),
-              Node.call("stddev", number),
-              Node.call("min", sortable),
-              Node.call("max", sortable)));
+  /** The last result of this name before a batch, in terms of the input's columns alone. */
+  private Expression recomputed(String name, int before) {
+    for (int batch = before - 1; batch >= 0; batch--) {
+      Expression result = batches.get(batch).get(name);
+      if (result != null) {
+        return Limits.checked(recomputed(result, name, batch));
+      }
     }
-    List<Node> named =
-        IntStream.range(0, measures.size()).mapToObj(i -> measures.get(i).as("m" + i)).toList();
-    Row found =
-        rel.session().collect(rel.plan().then(new Op.Aggregate(List.of(), named))).rows().get(0);
-    FrameBuilder summary =
-        Frame.builder(
-            "column string, type string, count long, nulls long, mean double, sd double, min string, max string");
-    for (int i = 0, at = 1; i < schema.size(); i++, at += 5) {
-      long nulls = found.getLong("m" + at);
-      summary.add(
-          schema.field(i).name(),
-          schema.field(i).type().toString(),
-          found.getLong("m0") - nulls,
-          nulls,
-          found.get(at + 1),
-          found.get(at + 2),
-          text(found.get(at + 3)),
-          text(found.get(at + 4)));
-    }
-    return summary.build();
+    return Expressions.column(name);
   }
 
-  private static @Nullable String text(@Nullable Object value) {
-    return value == null ? null : ValueText.exact(value);
+  private Expression recomputed(Expression part, String name, int batch) {
+    if (FunctionKind.of(part).isAggregate()) {
+      return part;
+    }
+    if (part instanceof Symbolic.Random || part instanceof Expression.Shipped) {
+      throw cannotSummariseAgain(name);
+    }
+    requireNoMention(part);
+    return part instanceof Expression.Column column
+        ? recomputed(column.name(), batch)
+        : part.map(child -> recomputed(child, name, batch));
+  }
+
+  /** Text that may name an earlier result has no hole to put that result in. */
+  private void requireNoMention(Expression expression) {
+    if (expression instanceof Expression.Sql sql) {
+      for (Expression mention : sql.mentions()) {
+        if (isEarlier(mention)) {
+          throw cannotSummariseAgain(ExpressionText.of(mention));
+        }
+      }
+    }
+  }
+
+  private static IllegalArgumentException cannotSummariseAgain(String name) {
+    return new IllegalArgumentException(
+        "`"
+            + name
+            + "` is already one value for each group, so it cannot be summarised again. Give the first result another name, or compute it in an earlier mutate.");
   }
 }

@@ -1,4 +1,7 @@
-/** What each verb means: from a table's state and the verb's arguments to a new plan. */
+/**
+ * The verbs. Each takes a table's state, checks its arguments against it, and gives a new state
+ * with one more step. None knows hidden columns, protobuf or the network.
+ */
 @NullMarked
 package dev.kindling.internal.verbs;
 

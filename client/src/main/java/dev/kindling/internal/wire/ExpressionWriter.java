@@ -1,110 +1,175 @@
 package dev.kindling.internal.wire;
 
+import static dev.kindling.internal.plan.Expressions.call;
+import static dev.kindling.internal.plan.Expressions.literal;
+
 import dev.kindling.QueryException;
-import dev.kindling.internal.plan.Node;
-import dev.kindling.internal.plan.Term;
+import dev.kindling.internal.plan.Expression.Alias;
+import dev.kindling.internal.plan.Expression.Call;
+import dev.kindling.internal.plan.Expression.Cast;
+import dev.kindling.internal.plan.Expression.Column;
+import dev.kindling.internal.plan.Expression.Extract;
+import dev.kindling.internal.plan.Expression.Lambda;
+import dev.kindling.internal.plan.Expression.Literal;
+import dev.kindling.internal.plan.Expression.Shipped;
+import dev.kindling.internal.plan.Expression.SortKey;
+import dev.kindling.internal.plan.Expression.Sql;
+import dev.kindling.internal.plan.Expression.Variable;
+import dev.kindling.internal.plan.Expression.Visitor;
+import dev.kindling.internal.plan.Expression.Window;
+import dev.kindling.internal.plan.ExpressionText;
+import dev.kindling.internal.plan.Symbolic;
+import dev.kindling.internal.plan.WindowSpec;
 import dev.kindling.internal.proto.Expression;
+import dev.kindling.internal.proto.Expression.SortOrder.NullOrdering;
+import dev.kindling.internal.proto.Expression.SortOrder.SortDirection;
 import dev.kindling.internal.proto.Expression.Window.WindowFrame;
 import dev.kindling.internal.util.Names;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Writes expressions as protobuf. */
-final class ExpressionWriter {
+/** Writes expressions as protobuf. Thread-safe. */
+final class ExpressionWriter implements Visitor<Expression> {
   private final boolean spark3;
 
   ExpressionWriter(boolean spark3) {
     this.spark3 = spark3;
   }
 
-  List<Expression> all(List<Node> nodes) {
-    List<Expression> written = new ArrayList<>(nodes.size());
-    for (Node node : nodes) {
-      written.add(write(node));
+  List<Expression> all(List<dev.kindling.internal.plan.Expression> expressions) {
+    List<Expression> written = new ArrayList<>(expressions.size());
+    for (var expression : expressions) {
+      written.add(expression.accept(this));
     }
     return written;
   }
 
-  List<Expression.SortOrder> orders(List<Node> keys) {
-    return keys.stream().map(key -> write(key.asOrder()).getSortOrder()).toList();
+  List<Expression.SortOrder> orders(List<SortKey> keys) {
+    return keys.stream().map(key -> visit(key).getSortOrder()).toList();
   }
 
-  Expression write(Node node) {
-    Term term = node.term();
+  @Override
+  public Expression visit(Column column) {
     Expression.Builder out = Expression.newBuilder();
-    if (term instanceof Term.Column column) {
-      out.getUnresolvedAttributeBuilder().setUnparsedIdentifier(Names.backticked(column.name()));
-    } else if (term instanceof Term.Literal literal) {
-      Node built = Literals.asCall(literal.value(), 0);
-      return built.term() instanceof Term.Literal
-          ? out.setLiteral(Literals.of(literal.value(), 0)).build()
-          : write(built);
-    } else if (term instanceof Term.Sql sql) {
-      out.getExpressionStringBuilder().setExpression(sql.text());
-    } else if (term instanceof Term.Call call) {
-      out.getUnresolvedFunctionBuilder()
-          .setFunctionName(call.function())
-          .setIsDistinct(call.distinct())
-          .addAllArguments(all(node.children()));
-    } else if (term instanceof Term.Alias alias) {
-      out.getAliasBuilder().setExpr(write(node.child(0))).addAllName(alias.names());
-    } else if (term instanceof Term.Cast cast) {
-      return cast(node.child(0), cast);
-    } else if (term instanceof Term.Order order) {
-      out.getSortOrderBuilder()
-          .setChild(write(node.child(0)))
-          .setDirection(
-              order.descending()
-                  ? Expression.SortOrder.SortDirection.SORT_DIRECTION_DESCENDING
-                  : Expression.SortOrder.SortDirection.SORT_DIRECTION_ASCENDING)
-          .setNullOrdering(Expression.SortOrder.NullOrdering.SORT_NULLS_LAST);
-    } else if (term instanceof Term.Extract) {
-      out.getUnresolvedExtractValueBuilder()
-          .setChild(write(node.child(0)))
-          .setExtraction(write(node.child(1)));
-    } else if (term instanceof Term.Lambda lambda) {
-      out.getLambdaFunctionBuilder()
-          .setFunction(write(node.child(0)))
-          .addArgumentsBuilder()
-          .addNameParts(lambda.variable());
-    } else if (term instanceof Term.Variable variable) {
-      out.getUnresolvedNamedLambdaVariableBuilder().addNameParts(variable.name());
-    } else if (term instanceof Term.Window window) {
-      window(node.children(), window, out.getWindowBuilder());
-    } else if (term instanceof Term.Shipped shipped) {
-      out.setCommonInlineUserDefinedFunction(
-          Payloads.of(shipped.job()).addAllArguments(all(node.children())));
-    } else {
-      throw new QueryException(node + " cannot be used here.");
-    }
+    out.getUnresolvedAttributeBuilder().setUnparsedIdentifier(Names.backticked(column.name()));
     return out.build();
   }
 
-  private Expression cast(Node value, Term.Cast cast) {
+  @Override
+  public Expression visit(Literal literal) {
+    var built = Literals.asCall(literal.value(), 0);
+    return built instanceof Literal
+        ? Expression.newBuilder().setLiteral(Literals.of(literal.value(), 0)).build()
+        : built.accept(this);
+  }
+
+  @Override
+  public Expression visit(Sql sql) {
+    Expression.Builder out = Expression.newBuilder();
+    out.getExpressionStringBuilder().setExpression(text(sql));
+    return out.build();
+  }
+
+  /** By now each hole holds a column, or more text. */
+  private static String text(Sql sql) {
+    StringBuilder text = new StringBuilder(sql.pieces().get(0));
+    for (int i = 0; i < sql.holes().size(); i++) {
+      var hole = sql.holes().get(i);
+      text.append(
+          hole instanceof Sql inner
+              ? "(" + text(inner) + ")"
+              : Names.backticked(((Column) hole).name()));
+      text.append(sql.pieces().get(i + 1));
+    }
+    return text.toString();
+  }
+
+  @Override
+  public Expression visit(Call call) {
+    Expression.Builder out = Expression.newBuilder();
+    out.getUnresolvedFunctionBuilder()
+        .setFunctionName(call.function())
+        .setIsDistinct(call.distinct())
+        .addAllArguments(all(call.arguments()));
+    return out.build();
+  }
+
+  @Override
+  public Expression visit(Alias alias) {
+    Expression.Builder out = Expression.newBuilder();
+    out.getAliasBuilder().setExpr(alias.value().accept(this)).addAllName(alias.names());
+    return out.build();
+  }
+
+  @Override
+  public Expression visit(Cast cast) {
     if (cast.nullOnFailure() && spark3) {
       // Spark 3.5 would ignore the mode. Only its parser knows try_cast, so the value goes to a
       // lambda.
-      Node lambda =
-          new Node(new Term.Sql("_v -> try_cast(_v AS " + WireTypes.ddl(cast.type()) + ")"));
-      return write(
-          Node.call(
-              "element_at",
-              Node.call("transform", Node.call("array", value), lambda),
-              Node.literal(1)));
+      Sql lambda = Sql.of("_v -> try_cast(_v AS " + WireTypes.ddl(cast.type()) + ")");
+      return visit(
+          call("element_at", call("transform", call("array", cast.value()), lambda), literal(1)));
     }
     var out =
-        Expression.Cast.newBuilder().setExpr(write(value)).setType(WireTypes.write(cast.type()));
+        Expression.Cast.newBuilder()
+            .setExpr(cast.value().accept(this))
+            .setType(WireTypes.write(cast.type()));
     return Expression.newBuilder()
         .setCast(
             cast.nullOnFailure() ? out.setEvalMode(Expression.Cast.EvalMode.EVAL_MODE_TRY) : out)
         .build();
   }
 
-  private void window(List<Node> parts, Term.Window window, Expression.Window.Builder out) {
-    out.setWindowFunction(write(parts.get(0)))
-        .addAllPartitionSpec(all(parts.subList(1, 1 + window.partitions())))
-        .addAllOrderSpec(orders(parts.subList(1 + window.partitions(), parts.size())));
-    Term.Bounds bounds = window.bounds();
+  @Override
+  public Expression visit(SortKey key) {
+    Expression.Builder out = Expression.newBuilder();
+    out.getSortOrderBuilder()
+        .setChild(key.value().accept(this))
+        .setDirection(
+            key.descending()
+                ? SortDirection.SORT_DIRECTION_DESCENDING
+                : SortDirection.SORT_DIRECTION_ASCENDING)
+        .setNullOrdering(
+            key.nullsFirst() ? NullOrdering.SORT_NULLS_FIRST : NullOrdering.SORT_NULLS_LAST);
+    return out.build();
+  }
+
+  @Override
+  public Expression visit(Extract extract) {
+    Expression.Builder out = Expression.newBuilder();
+    out.getUnresolvedExtractValueBuilder()
+        .setChild(extract.value().accept(this))
+        .setExtraction(extract.key().accept(this));
+    return out.build();
+  }
+
+  @Override
+  public Expression visit(Lambda lambda) {
+    Expression.Builder out = Expression.newBuilder();
+    var function = out.getLambdaFunctionBuilder().setFunction(lambda.body().accept(this));
+    lambda.variables().forEach(name -> function.addArgumentsBuilder().addNameParts(name));
+    return out.build();
+  }
+
+  @Override
+  public Expression visit(Variable variable) {
+    Expression.Builder out = Expression.newBuilder();
+    out.getUnresolvedNamedLambdaVariableBuilder().addNameParts(variable.name());
+    return out.build();
+  }
+
+  @Override
+  public Expression visit(Window window) {
+    WindowSpec spec = window.spec();
+    if (spec == null) {
+      return window.function().accept(this);
+    }
+    var out =
+        Expression.Window.newBuilder()
+            .setWindowFunction(window.function().accept(this))
+            .addAllPartitionSpec(all(spec.partition()))
+            .addAllOrderSpec(orders(spec.order()));
+    WindowSpec.Bounds bounds = spec.bounds();
     if (bounds != null) {
       out.getFrameSpecBuilder()
           .setFrameType(
@@ -114,6 +179,7 @@ final class ExpressionWriter {
           .setLower(boundary(bounds.from()))
           .setUpper(boundary(bounds.to()));
     }
+    return Expression.newBuilder().setWindow(out).build();
   }
 
   private WindowFrame.FrameBoundary.Builder boundary(long offset) {
@@ -121,7 +187,22 @@ final class ExpressionWriter {
     if (offset == Long.MIN_VALUE || offset == Long.MAX_VALUE) {
       return boundary.setUnbounded(true);
     }
-    Node value = offset == (int) offset ? Node.literal((int) offset) : Node.literal(offset);
-    return offset == 0 ? boundary.setCurrentRow(true) : boundary.setValue(write(value));
+    var value = offset == (int) offset ? literal((int) offset) : literal(offset);
+    return offset == 0 ? boundary.setCurrentRow(true) : boundary.setValue(value.accept(this));
+  }
+
+  @Override
+  public Expression visit(Shipped shipped) {
+    // Spark copies a deterministic function into each filter that reads its column.
+    var function =
+        Payloads.of(shipped.job())
+            .setDeterministic(shipped.repeatable())
+            .addAllArguments(all(shipped.arguments()));
+    return Expression.newBuilder().setCommonInlineUserDefinedFunction(function).build();
+  }
+
+  @Override
+  public Expression visitSymbolic(Symbolic symbolic) {
+    throw new QueryException(ExpressionText.of(symbolic) + " cannot be used here.");
   }
 }

@@ -4,8 +4,9 @@ import com.google.protobuf.ByteString;
 import dev.kindling.QueryException;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
-import dev.kindling.internal.plan.Node;
-import dev.kindling.internal.plan.Term;
+import dev.kindling.internal.plan.Expression.Call;
+import dev.kindling.internal.plan.Expression.Literal;
+import dev.kindling.internal.plan.Expressions;
 import dev.kindling.internal.proto.Expression;
 import dev.kindling.internal.vector.FixedVector;
 import dev.kindling.internal.vector.ListVector;
@@ -38,35 +39,35 @@ final class Literals {
   }
 
   /** Nested values are built by functions, which all versions read alike. */
-  static Node asCall(Vector vector, int row) {
+  static dev.kindling.internal.plan.Expression asCall(Vector vector, int row) {
     if (mayShift(vector, row)) {
       long count = ((FixedVector) vector).longAt(row);
       return vector.type() == Simple.DATE
-          ? Node.call("date_from_unix_date", Node.literal((int) count))
-          : Node.call("timestamp_micros", Node.literal(count));
+          ? Expressions.call("date_from_unix_date", Expressions.literal((int) count))
+          : Expressions.call("timestamp_micros", Expressions.literal(count));
     }
     if (vector.isNull(row) || !(vector instanceof StructVector || vector instanceof ListVector)) {
-      return new Node(new Term.Literal(vector.slice(row, row + 1)));
+      return new Literal(vector.slice(row, row + 1));
     }
     if (vector instanceof StructVector struct) {
-      Map<String, Node> fields = new LinkedHashMap<>();
+      Map<String, dev.kindling.internal.plan.Expression> fields = new LinkedHashMap<>();
       IntStream.range(0, struct.schema().size())
           .forEach(i -> fields.put(struct.schema().field(i).name(), asCall(struct.child(i), row)));
-      return Node.struct(fields);
+      return Expressions.struct(fields);
     }
     ListVector list = (ListVector) vector;
     IntStream elements = IntStream.range(list.offsets()[row], list.offsets()[row + 1]);
-    Node call =
+    Call call =
         list.type() instanceof DataType.MapOf && list.child() instanceof StructVector entries
-            ? Node.call(
+            ? Expressions.call(
                 "map",
                 elements
                     .boxed()
                     .flatMap(
                         i -> Stream.of(asCall(entries.child(0), i), asCall(entries.child(1), i)))
                     .toList())
-            : Node.call("array", elements.mapToObj(i -> asCall(list.child(), i)).toList());
-    return call.children().isEmpty() ? call.cast(list.type()) : call;
+            : Expressions.call("array", elements.mapToObj(i -> asCall(list.child(), i)).toList());
+    return call.children().isEmpty() ? Expressions.cast(call, list.type()) : call;
   }
 
   @SuppressWarnings(
