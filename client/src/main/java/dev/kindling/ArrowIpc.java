@@ -1,6 +1,5 @@
 package dev.kindling;
 
-import com.google.common.collect.Lists;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.arrow.ArrowReader;
 import dev.kindling.internal.arrow.ArrowWriter;
@@ -14,6 +13,7 @@ import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 
 /**
@@ -35,7 +35,8 @@ public final class ArrowIpc {
   public static Frame read(InputStream in) throws IOException {
     try {
       ArrowReader reader = ArrowReader.of(in);
-      return Frames.wrap(StructVector.drain(reader.schema(), Lists.newArrayList(reader)));
+      return Frames.wrap(
+          StructVector.drain(reader.schema(), new ArrayList<>(reader.stream().toList())));
     } catch (UncheckedIOException e) {
       throw e.getCause();
     }

@@ -44,7 +44,7 @@ public final class Csv {
 
   /** With the types of some or all columns, in Spark DDL. A value that does not fit is an error. */
   public Csv types(String columns) {
-    return with(changed -> changed.types = Calls.schema("types", columns));
+    return with(changed -> changed.types = parseTypes(columns));
   }
 
   /**
@@ -95,6 +95,15 @@ public final class Csv {
       throw new IllegalArgumentException(file + ": " + e.getMessage(), e);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
+    }
+  }
+
+  private static Schema parseTypes(String columns) {
+    try {
+      return Schema.parse(columns);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "`types` is not Spark DDL such as \"id long, x double\": " + e.getMessage(), e);
     }
   }
 

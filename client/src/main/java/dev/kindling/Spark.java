@@ -7,6 +7,8 @@ import dev.kindling.internal.session.Session;
 import dev.kindling.internal.vector.Inference;
 import dev.kindling.internal.verbs.Binder;
 import dev.kindling.internal.verbs.Sources;
+import dev.kindling.udf.FrameFunction;
+import java.io.Serializable;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -119,6 +121,27 @@ public final class Spark implements AutoCloseable {
     session.commands().run(new Action.Register(name, Binder.ship(function.term(), session)));
   }
 
+  /**
+   * What would travel with a function, and sends nothing. Each row is a captured value, static
+   * field, class, resource or library, with the columns {@code kind}, {@code name}, {@code bytes}
+   * and {@code why}. It shows no value.
+   *
+   * @throws FunctionException if the function would be refused
+   */
+  public Frame describe(FrameFunction function) {
+    return session.shipping().describe(function);
+  }
+
+  /** As {@link #describe(FrameFunction)}, for a function of values. */
+  public Frame describe(Udf function) {
+    return session.shipping().describe(function.term().function());
+  }
+
+  /** As {@link #describe(FrameFunction)}, for a function of any other of Kindling's types. */
+  public Frame describe(Serializable function) {
+    return session.shipping().describe(function);
+  }
+
   /** The server's Spark version, such as {@code 4.2.0}. */
   public String version() {
     return session.version();
@@ -129,7 +152,10 @@ public final class Spark implements AutoCloseable {
     session.cancelAll();
   }
 
-  /** Cancels what is running, releases the session and ends this connection's threads. */
+  /**
+   * Cancels what is running, frees the functions' code and values on the executors, releases the
+   * session and ends this connection's threads.
+   */
   @Override
   public void close() {
     session.close();

@@ -127,7 +127,10 @@ public final class SparkBuilder {
     return this;
   }
 
-  /** Ships classes that only reflection finds with every function, and all that they reach. */
+  /**
+   * Ships all members of classes that only reflection finds with every function, and all that they
+   * reach.
+   */
   public SparkBuilder ship(Class<?>... types) {
     classes.addAll(List.of(types));
     return this;

@@ -13,8 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A Java function of values, to use in expressions or, after {@link Spark#register}, in SQL. It
- * ships as the function of an {@code apply} does, when a verb is given it. Spark may call it more
- * or less than once for a row, so it should have no side effects.
+ * ships as the function of an {@code apply} does, when a verb is given it. Its arguments convert to
+ * their declared types only without loss. A column that it computes has one value for each row of a
+ * query, but each query, and each retried task, calls it again.
  *
  * <pre>{@code
  * Udf initials = Udf.of("name string", "string", (String name) -> name.substring(0, 1));

@@ -64,6 +64,7 @@ final class FakeBackend implements Backend {
 
   @Override
   public Code ship(String verb, Serializable function) {
-    return new Code("f" + ++functions, List.of(), null, false, null, 17, List.of());
+    return new Code(
+        "f" + ++functions, "", null, null, List.of(), Code.Purity.UNKNOWN, 17, List.of());
   }
 }

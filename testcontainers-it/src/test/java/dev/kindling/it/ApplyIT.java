@@ -3,6 +3,7 @@ package dev.kindling.it;
 import static dev.kindling.Functions.call;
 import static dev.kindling.Functions.col;
 import static dev.kindling.Functions.desc;
+import static dev.kindling.Functions.expr;
 import static dev.kindling.Functions.ifElse;
 import static dev.kindling.Functions.lit;
 import static dev.kindling.Functions.max;
@@ -36,6 +37,7 @@ import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -200,6 +202,44 @@ class ApplyIT extends SparkTest {
           Rename them, or declare "bb int, a int".""");
     assertThatThrownBy(() -> numbers(1).apply("a int", f -> null).collect())
         .hasMessageContaining("returned null");
+  }
+
+  @Test
+  void aKeyFillsAColumnOfAnotherNameOnlyInItsOwnPlace() {
+    Table months = spark.sql("select 7L month").groupBy("month");
+    List<Table> renamed = new ArrayList<>();
+    assertThat(Observe.stderr(() -> renamed.add(months.apply("m long, n long", COUNT))))
+        .contains("the key `month` fills the column `m`");
+    assertThat(rows(renamed.get(0))).containsExactly("7 1");
+    assertThatThrownBy(() -> months.apply("n long, late long", COUNT).collect())
+        .hasMessageContaining("missing: late");
+  }
+
+  @Test
+  void aTrialThatSeesOnlyNullsSaysWhatToDeclare() {
+    assertThatThrownBy(() -> numbers(1).apply(f -> Frame.row("n", 1, "warning", null)))
+        .hasMessageContainingAll(
+            "cannot tell the type of warning", "in place of void: \"n int, warning void\"");
+  }
+
+  @Test
+  void textThatIsNotUtf8PassesUnchangedAndKeepsItsGroups() {
+    Table names =
+        spark.sql(
+            "select k, array(named_struct('s', k)) nested from (select string(unhex(h)) k from values '4DFC6C', '4DF66C' t(h))");
+    Table same = names.groupBy("k").apply(names.schema(), f -> f.rowCount() == 1 ? f : Frame.of());
+    assertThat(rows(same.select(expr("hex(k)").as("a"), expr("hex(nested[0].s)").as("b"))))
+        .containsExactlyInAnyOrder("4DFC6C 4DFC6C", "4DF66C 4DF66C");
+  }
+
+  @Test
+  void inputsAreMatchedByNameAfterTheirTableIsReplaced() {
+    String name = freshName();
+    spark.sql("select 1L quantity, 100L price").createView(name);
+    Table orders = spark.table(name);
+    assertThat(orders.schema()).hasToString("quantity long, price long");
+    spark.sql("create or replace temp view " + name + " as select 200L price, 2L quantity");
+    assertThat(value(orders.apply("quantity long", f -> f.select("quantity")))).isEqualTo(2L);
   }
 
   private static Frame failOnSeven(Frame group) {

@@ -47,7 +47,7 @@ class ArchitectureIT {
         "dev.kindling.internal.proto..");
     only(List.of("internal.spark"), "org.apache.spark..", "scala..");
     only(List.of("internal.arrow"), "org.apache.arrow..");
-    only(List.of("internal.ship"), "org.objectweb..");
+    only(List.of("internal.ship.."), "org.objectweb..");
   }
 
   @Test
@@ -66,14 +66,13 @@ class ArchitectureIT {
         .dependOnClassesThat()
         .resideInAnyPackage("..internal.verbs", "..internal.plan", "..internal.session", "..frame")
         .check(ALL);
-    slices().matching("dev.kindling.internal.(*)").should().beFreeOfCycles().check(ALL);
+    slices().matching("dev.kindling.internal.(**)").should().beFreeOfCycles().check(ALL);
   }
 
   @Test
   void whatTravelsNeedsOnlyTheJdkAndSpark() {
     DescribedPredicate<JavaClass> travels =
-        DescribedPredicate.describe(
-            "travel", type -> Packages.isRuntime(type.getBaseComponentType().getName()));
+        DescribedPredicate.describe("travel", type -> homeOf(type) == Packages.Home.RUNTIME);
     classes()
         .that(travels)
         .should()
@@ -82,6 +81,29 @@ class ArchitectureIT {
                 JavaClass.Predicates.resideInAnyPackage(
                     "java..", "org.apache.spark..", "scala..", "org.jspecify..")))
         .check(ALL);
+  }
+
+  @Test
+  void theCodecsNeedNothingOfTheClient() {
+    DescribedPredicate<JavaClass> codec =
+        DescribedPredicate.describe("are codecs", type -> homeOf(type) == Packages.Home.CODEC);
+    // Batches is only in a signature of ArrowIpc, which a function cannot call.
+    DescribedPredicate<JavaClass> client =
+        DescribedPredicate.describe(
+            "belong to the client",
+            type ->
+                homeOf(type) == Packages.Home.CLIENT
+                    && !type.getName().equals("dev.kindling.Batches"));
+    noClasses()
+        .that(codec)
+        .should()
+        .dependOnClassesThat(
+            client.or(JavaClass.Predicates.resideInAPackage("com.google.common..")))
+        .check(ALL);
+  }
+
+  private static Packages.Home homeOf(JavaClass type) {
+    return Packages.homeOf(type.getBaseComponentType().getName());
   }
 
   @Test

@@ -5,6 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assertions.assertThrows;
 
 import com.google.common.base.Throwables;
+import dev.kindling.ArrowIpc;
+import dev.kindling.CancelledException;
+import dev.kindling.Csv;
 import dev.kindling.FunctionException;
 import dev.kindling.Spark;
 import dev.kindling.Table;
@@ -17,34 +20,55 @@ import dev.kindling.udf.PerExecutor;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.Serializable;
+import java.math.BigDecimal;
 import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.text.SimpleDateFormat;
+import java.time.Duration;
 import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.Date;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.TimeZone;
 import java.util.UUID;
-import java.util.function.IntSupplier;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** What travels with a function that is written in a test class, which is not serializable. */
-@SuppressWarnings({"NonFinalStaticField", "UnnecessaryLambda"})
+@SuppressWarnings({
+  "NonFinalStaticField",
+  "UnnecessaryLambda",
+  "JavaUtilDate",
+  "UnnecessaryStringBuilder"
+})
 class ShippingIT extends SparkTest {
   private static final Logger LOG = LoggerFactory.getLogger(ShippingIT.class);
   private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("dd/MM/yyyy");
   private static final LongUnaryOperator TWICE = x -> 2 * x;
   private static final List<String> SEEN = new ArrayList<>();
   private static final Object SENTINEL = new int[0];
+
+  @SuppressWarnings("DateFormatConstant")
+  private static final SimpleDateFormat ISO_DAY = new SimpleDateFormat("yyyy-MM-dd");
+
   private static int setting;
   private static Socket socket;
 
@@ -209,6 +233,122 @@ class ShippingIT extends SparkTest {
         .isEqualTo("02/01/2020 8 true");
   }
 
+  /** On a newer client these are the JDK's objects whose insides differ on the cluster. */
+  @Test
+  void theJdksObjectsArriveFromAnyRelease() throws Exception {
+    DateTimeFormatter precise =
+        DateTimeFormatter.ofPattern("d MMMM uuuu HH:mm:ss.SSS", Locale.GERMAN);
+    Function<String, Integer> length =
+        Function.<String>identity().andThen(String::trim).andThen(String::length);
+    Comparator<String> order =
+        Comparator.comparing(length).thenComparing(Comparator.reverseOrder());
+    List<Object> values =
+        List.of(
+            BigDecimal.valueOf(2),
+            Optional.of(Duration.ZERO),
+            new StringBuilder("a"),
+            new ConcurrentHashMap<>(Map.of("k", Set.of(1))),
+            Pattern.compile("a+"));
+    FrameFunction function =
+        f ->
+            Frame.row(
+                "x",
+                precise.format(LocalDateTime.of(2020, 3, 1, 0, 0))
+                    + Stream.of("bb", "a", "c").sorted(order).toList()
+                    + values);
+    assertThat(result(function)).isEqualTo(function.apply(Frame.of()).column(0).get(0));
+  }
+
+  @Test
+  void tasksThatRunAtOnceShareNoScratchSpace() {
+    double[] scratch = new double[200_000];
+    FrameFunction countWrong =
+        f -> {
+          long wrong = 0;
+          for (long day : f.longs("id")) {
+            scratch[0] = (double) day;
+            String text = ISO_DAY.format(new Date(day * 86_400_000));
+            wrong +=
+                scratch[0] == (double) day && text.equals(LocalDate.ofEpochDay(day).toString())
+                    ? 0
+                    : 1;
+          }
+          return Frame.row("wrong", wrong);
+        };
+    ISO_DAY.setTimeZone(TimeZone.getTimeZone("UTC"));
+    assertThat(
+            spark
+                .sql("select id from range(0, 400000, 1, 8)")
+                .apply("wrong long", countWrong)
+                .collect()
+                .longs("wrong"))
+        .hasSize(8)
+        .containsOnly(0);
+  }
+
+  @Test
+  void csvAndArrowWorkInsideAFunction() {
+    FrameFunction convert =
+        f -> {
+          Path file =
+              Files.writeString(Files.createTempFile("kindling", ".csv"), "a;b\n1,5;2020-01-02\n");
+          try {
+            ArrowIpc.write(Csv.read(file), file);
+            return ArrowIpc.read(file);
+          } finally {
+            Files.delete(file);
+          }
+        };
+    assertThat(rows(numbers(1).apply("a double, b date", convert)))
+        .containsExactly("1.5 2020-01-02");
+  }
+
+  @Test
+  @SuppressWarnings("SystemExitOutsideMain")
+  void exitFailsTheFunctionAndNotTheServer() {
+    assertThatThrownBy(
+            () ->
+                number(
+                    f -> {
+                      System.exit(3);
+                      return f;
+                    }))
+        .isInstanceOf(FunctionException.class)
+        .hasMessageContainingAll("tried to end the JVM with status 3", "ShippingIT.java");
+  }
+
+  @Test
+  void busyLoopsGiveTheirSlotsBackAfterATimeout() {
+    FrameFunction spin =
+        f -> {
+          double x = 2;
+          while (x > 1) {
+            x = Math.sqrt(x) + 1;
+          }
+          return f;
+        };
+    try (Spark hasty = Servers.connection().timeout(Duration.ofSeconds(2)).connect()) {
+      assertThatThrownBy(
+              () -> hasty.sql("select id from range(0, 4, 1, 4)").apply("id long", spin).collect())
+          .isInstanceOf(CancelledException.class)
+          .hasMessageContaining("inside a library");
+    }
+    assertThat(spark.range(100).count()).isEqualTo(100);
+  }
+
+  @Test
+  void describeListsWhatWouldTravel() {
+    String key = "k3y-" + UUID.randomUUID();
+    Frame listed = spark.describe(f -> Frame.row("x", key.length() + setting));
+    assertThat(listed.schema()).hasToString("kind string, name string, bytes long, why string");
+    assertThat(listed.rows().stream().map(row -> row.get("kind") + ": " + row.get("name")))
+        .contains(
+            "captured value: key (String)",
+            "static field: dev.kindling.it.ShippingIT.setting",
+            "class: dev.kindling.it.ShippingIT");
+    assertThat(listed.rows().toString()).doesNotContain(key);
+  }
+
   static final class Config implements Serializable {
     private static final long serialVersionUID = 1;
     final Map<String, Object> parts = new HashMap<>();
@@ -223,7 +363,7 @@ class ShippingIT extends SparkTest {
         .isInstanceOf(FunctionException.class)
         .hasMessage(
             """
-        apply: a java.lang.Thread cannot be sent to the cluster, because it is not serializable.
+        apply: a java.lang.Thread cannot be sent to the cluster, because it belongs to this JVM.
           path: the function -> config (Config) -> parts (HashMap) -> a value (List12) -> [1] (Thread)
           Capture only the data that the function needs, or build the value on the cluster with PerExecutor.of(() -> ...).""");
     socket = new Socket();
@@ -231,9 +371,6 @@ class ShippingIT extends SparkTest {
         .hasMessageContaining("static field dev.kindling.it.ShippingIT.socket (Socket)");
     assertThatThrownBy(() -> number(f -> Frame.row("x", clientOnly.getPriority())))
         .hasMessageContaining("this (ShippingIT) -> clientOnly (Thread)");
-    IntSupplier plain = () -> 1;
-    assertThatThrownBy(() -> number(f -> Frame.row("x", plain.getAsInt())))
-        .hasMessageContainingAll("a lambda", "-> plain");
     assertThatThrownBy(() -> number(f -> spark.range(1).collect()))
         .hasMessageContainingAll("calls Spark.range", "does not exist on the cluster");
   }

@@ -98,6 +98,27 @@ class SoakIT extends SparkTest {
   }
 
   @Test
+  void connectionsInTurnLeaveTheExecutorsHeapFlat() {
+    Servers.singleJvm();
+    int count = Integer.getInteger("it.connections", 60);
+    LifetimeIT.useModelsInTurn(10);
+    long before = LifetimeIT.executorHeapMiB(spark);
+    LifetimeIT.useModelsInTurn(count);
+    long after = LifetimeIT.executorHeapMiB(spark);
+    System.out.println(
+        "executor's heap before and after "
+            + count
+            + " connections: "
+            + before
+            + " and "
+            + after
+            + " MiB");
+    // Spark keeps its own state for the last hundred sessions. One model that stayed would be 50
+    // MiB.
+    assertThat(after - before).isLessThan(50 + Math.min(count, 100));
+  }
+
+  @Test
   void aGibibyteUploadsWhole() {
     try (LocalSpark large = Servers.builder().memory("6g").start();
         Spark own = large.connect()) {

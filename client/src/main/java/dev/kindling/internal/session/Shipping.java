@@ -1,21 +1,46 @@
 package dev.kindling.internal.session;
 
+import com.google.protobuf.ByteString;
 import dev.kindling.FunctionException;
+import dev.kindling.KindlingException;
+import dev.kindling.QueryException;
+import dev.kindling.frame.Frame;
+import dev.kindling.frame.FrameBuilder;
 import dev.kindling.internal.connect.Endpoint;
 import dev.kindling.internal.loader.Code;
+import dev.kindling.internal.loader.Keeper;
+import dev.kindling.internal.proto.AnalyzePlanRequest;
+import dev.kindling.internal.proto.ConfigRequest;
+import dev.kindling.internal.ship.Contents;
 import dev.kindling.internal.ship.Extras;
 import dev.kindling.internal.ship.RowClasses;
 import dev.kindling.internal.ship.Shipment;
 import dev.kindling.internal.task.Job;
 import dev.kindling.internal.transport.Transport;
+import dev.kindling.internal.wire.Payloads;
+import dev.kindling.udf.Scalar;
 import java.io.Serializable;
+import java.time.Duration;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
-/** Sends a session's functions to the server. Thread-safe. */
+/** Sends a session's functions to the server, and has them freed there in the end. Thread-safe. */
 public final class Shipping {
+  private static final Logger LOG = LoggerFactory.getLogger("dev.kindling");
+  private static final Duration FAREWELL_WAIT = Duration.ofSeconds(3);
+  private static final ByteString MARK = ByteString.copyFrom(new byte[] {1});
+
   private final Transport transport;
   private final Endpoint endpoint;
   private final Extras extras;
+  private final String connection = UUID.randomUUID().toString().replace("-", "");
+  private final AtomicBoolean hasShipped = new AtomicBoolean();
+  private volatile boolean hasExactDates;
 
   Shipping(Transport transport, Endpoint endpoint, Extras extras) {
     this.transport = transport;
@@ -28,9 +53,29 @@ public final class Shipping {
     if (endpoint.functionsProblem != null) {
       throw new FunctionException(verb + ": " + endpoint.functionsProblem);
     }
-    Shipment shipment = Shipment.of(verb, function, extras);
-    transport.upload(shipment.artifacts());
+    Shipment shipment = Shipment.of(verb, function, extras, connection);
+    transport.upload(
+        Stream.concat(
+                shipment.artifacts().stream(), Stream.of(marker(Keeper.openMarker(connection))))
+            .toList());
+    hasShipped.set(true);
+    if (!hasExactDates
+        && (function instanceof Scalar.Of1
+            || function instanceof Scalar.Of2
+            || function instanceof Scalar.Of3)) {
+      askForExactDates();
+    }
     return shipment.code();
+  }
+
+  /** What would travel with a function. */
+  public Frame describe(Serializable function) {
+    FrameBuilder rows = Frame.builder("kind string, name string, bytes long, why string");
+    for (Shipment.Item item :
+        new LinkedHashSet<>(Shipment.of("describe", function, extras, connection).contents())) {
+      rows.add(item.kind(), item.name(), item.bytes(), item.why());
+    }
+    return rows.build();
   }
 
   /** Uploads the classes of the rows that these jobs take and give. */
@@ -38,8 +83,55 @@ public final class Shipping {
     transport.upload(jobs.flatMap(RowClasses::of).toList());
   }
 
+  /** A scalar function gets its arguments untyped, and java.sql's dates lack ten days of 1582. */
+  private void askForExactDates() {
+    var operation = ConfigRequest.Operation.newBuilder();
+    operation
+        .getSetBuilder()
+        .addPairsBuilder()
+        .setKey("spark.sql.datetime.java8API.enabled")
+        .setValue("true");
+    try {
+      transport.config(operation);
+    } catch (QueryException e) {
+      LOG.debug("This server keeps java.sql's dates for the arguments of functions", e);
+    }
+    hasExactDates = true;
+  }
+
   /** Ends the session, with all that it holds on the server. */
   void close() {
-    transport.close();
+    try {
+      if (hasShipped.getAndSet(false)) {
+        // A server that is gone is retried for long, so the farewell gets a thread to be left in.
+        Thread farewell = new Thread(this::sayFarewell, "kindling-farewell");
+        farewell.setDaemon(true);
+        farewell.start();
+        farewell.join(FAREWELL_WAIT.toMillis());
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    } finally {
+      transport.close();
+    }
+  }
+
+  /** See {@link Keeper} for how the executors learn of the end. */
+  private void sayFarewell() {
+    try {
+      if (transport.version().startsWith("3.")) {
+        transport.upload(List.of(marker(Keeper.closedMarker(connection))));
+      }
+      transport.analyze(
+          AnalyzePlanRequest.newBuilder()
+              .setSchema(
+                  AnalyzePlanRequest.Schema.newBuilder().setPlan(Payloads.farewell(connection))));
+    } catch (KindlingException e) {
+      LOG.debug("The executors are left to find out that the connection has ended", e);
+    }
+  }
+
+  private static Transport.Artifact marker(String name) {
+    return Contents.artifact("classes/" + name, MARK);
   }
 }

@@ -10,6 +10,9 @@ import com.google.common.io.ByteSource;
 import com.google.common.io.ByteStreams;
 import com.google.common.io.Resources;
 import com.google.protobuf.ByteString;
+import dev.kindling.internal.ship.reach.ClassPath;
+import dev.kindling.internal.ship.reach.Libraries;
+import dev.kindling.internal.ship.reach.ShippedResources;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,11 +36,16 @@ final class LibraryJars {
   private static final Cache<String, Jar> HASHED =
       CacheBuilder.newBuilder().maximumSize(2000).build();
 
-  record Jar(String hash, long size, ByteSource bytes) {}
+  /** A jar, its name, and why it travels. */
+  record Jar(String name, String why, String hash, long size, ByteSource bytes) {
+    Jar named(String otherName, String otherWhy) {
+      return new Jar(otherName, otherWhy, hash, size, bytes);
+    }
+  }
 
   private LibraryJars() {}
 
-  static List<Jar> of(Libraries libraries, ClassPath classPath, List<Path> extra)
+  static List<Jar> of(Libraries.Use libraries, ClassPath classPath, List<Path> extra)
       throws IOException {
     Map<String, URL> needed = new LinkedHashMap<>();
     // The class path's order decides between jars that hold the same class.
@@ -56,11 +64,25 @@ final class LibraryJars {
           classPath.isFatJar(entry.getKey())
               ? reachedPart(file.getJarFile(), entry.getKey(), libraries, classPath)
               : whole(file.getJarFileURL());
-      jars.put(jar.hash(), jar);
+      URL first = libraries.jars().get(entry.getKey());
+      String why =
+          first == null
+              ? "native code of another library"
+              : "holds "
+                  + first
+                      .toString()
+                      .replaceFirst(".*!/", "")
+                      .replaceFirst("\\.class$", "")
+                      .replace('/', '.');
+      jars.put(jar.hash(), jar.named(ClassPath.fileName(entry.getKey()), why));
+    }
+    if (libraries.codecs()) {
+      Jar codecs = of(OwnJars.codecs()).named("Kindling's codecs", "Csv or ArrowIpc is used");
+      jars.put(codecs.hash(), codecs);
     }
     for (Path path : extra) {
       Jar jar = whole(path.toUri().toURL());
-      jars.put(jar.hash(), jar);
+      jars.put(jar.hash(), jar.named(String.valueOf(path.getFileName()), "named in ship(...)"));
     }
     return List.copyOf(jars.values());
   }
@@ -87,7 +109,7 @@ final class LibraryJars {
       ByteSource bytes = Resources.asByteSource(url);
       try (HashingInputStream in = new HashingInputStream(Hashing.sha256(), bytes.openStream())) {
         long size = ByteStreams.exhaust(in);
-        jar = new Jar(in.hash().toString(), size, bytes);
+        jar = new Jar("", "", in.hash().toString(), size, bytes);
       }
       HASHED.put(url + version, jar);
     }
@@ -95,10 +117,13 @@ final class LibraryJars {
   }
 
   /** Of a jar that holds a whole application, the libraries that were reached. */
-  private static Jar reachedPart(JarFile fat, String root, Libraries libraries, ClassPath classPath)
-      throws IOException {
+  private static Jar reachedPart(
+      JarFile fat, String root, Libraries.Use libraries, ClassPath classPath) throws IOException {
     Set<String> reached =
-        libraries.classes().stream().map(ClassPath::organization).collect(Collectors.toSet());
+        libraries.classes().stream()
+            .filter(name -> !name.startsWith("dev/kindling/"))
+            .map(ClassPath::organization)
+            .collect(Collectors.toSet());
     SortedMap<String, ByteSource> files = new TreeMap<>();
     for (JarEntry entry : Collections.list(fat.entries())) {
       String name = entry.getName().replaceFirst("^META-INF/versions/\\d+/", "");
@@ -114,7 +139,11 @@ final class LibraryJars {
         }
       }
     }
-    ByteString bytes = Contents.jar(files);
-    return new Jar(Contents.hash(bytes), bytes.size(), Contents.artifact("", bytes).bytes());
+    return of(Contents.jar(files));
+  }
+
+  private static Jar of(ByteString bytes) {
+    return new Jar(
+        "", "", Contents.hash(bytes), bytes.size(), Contents.artifact("", bytes).bytes());
   }
 }

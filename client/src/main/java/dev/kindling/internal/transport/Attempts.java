@@ -46,6 +46,9 @@ final class Attempts {
 
     /** Starts a call that a live server answers at once. */
     Call<?, ?> probe();
+
+    /** Whether any of the user's code has been sent to the server. */
+    boolean hasCode();
   }
 
   Attempts(Channel channel, Patience patience) {
@@ -176,7 +179,11 @@ final class Attempts {
               + " s");
     }
     if (cancelled.getCount() == 0) {
-      throw new CancelledException("The query was cancelled: " + cancelReason.get() + ".");
+      String busy =
+          timeLeft().isNegative() && channel.hasCode()
+              ? "\n  A function that is busy inside a library or the JDK keeps its task slot until that call returns."
+              : "";
+      throw new CancelledException("The query was cancelled: " + cancelReason.get() + "." + busy);
     }
   }
 

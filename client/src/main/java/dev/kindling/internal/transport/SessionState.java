@@ -32,6 +32,7 @@ final class SessionState implements Attempts.Channel {
   private final ThreadLocal<Boolean> explaining = ThreadLocal.withInitial(() -> false);
   private volatile String serverSideId = "";
   private volatile boolean marked;
+  private volatile boolean hasCode;
   private volatile @Nullable ConnectionException ended;
 
   SessionState(Endpoint endpoint, Link link, Patience patience) {
@@ -57,6 +58,15 @@ final class SessionState implements Attempts.Channel {
   @Override
   public Endpoint endpoint() {
     return endpoint;
+  }
+
+  @Override
+  public boolean hasCode() {
+    return hasCode;
+  }
+
+  void noteCode() {
+    hasCode = true;
   }
 
   String id() {

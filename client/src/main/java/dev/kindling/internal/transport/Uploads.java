@@ -41,6 +41,9 @@ final class Uploads {
     if (missing(artifacts).isEmpty()) {
       return;
     }
+    if (artifacts.stream().anyMatch(artifact -> artifact.name().startsWith("jars/"))) {
+      session.noteCode();
+    }
     try {
       sending.lockInterruptibly();
     } catch (InterruptedException e) {

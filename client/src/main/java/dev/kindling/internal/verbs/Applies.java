@@ -14,6 +14,7 @@ import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.plan.Step;
 import dev.kindling.internal.task.Job;
 import dev.kindling.internal.task.Job.Shape;
+import dev.kindling.internal.task.ResultShaper;
 import dev.kindling.internal.util.Json;
 import dev.kindling.internal.util.Names;
 import dev.kindling.internal.vector.Types;
@@ -51,6 +52,14 @@ public final class Applies {
         declared != null
             ? declared
             : trial(verb, input.run(verb, new Job.Trial(name, input.source(), code, shape)));
+    ResultShaper.renamedKeys(output, table.groups())
+        .forEach(
+            (column, key) ->
+                LOG.info(
+                    "{}: the key `{}` fills the column `{}`, which stands in its place.",
+                    verb,
+                    key,
+                    column));
     return input.run(verb, new Job.Apply(name, input.source(), code, shape, output));
   }
 

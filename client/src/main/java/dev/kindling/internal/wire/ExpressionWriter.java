@@ -4,6 +4,7 @@ import static dev.kindling.internal.plan.Expressions.call;
 import static dev.kindling.internal.plan.Expressions.literal;
 
 import dev.kindling.QueryException;
+import dev.kindling.internal.loader.Code;
 import dev.kindling.internal.plan.Expression.Alias;
 import dev.kindling.internal.plan.Expression.Call;
 import dev.kindling.internal.plan.Expression.Cast;
@@ -193,10 +194,12 @@ final class ExpressionWriter implements Visitor<Expression> {
 
   @Override
   public Expression visit(Shipped shipped) {
-    // Spark copies a deterministic function into each filter that reads its column.
+    // Spark copies a deterministic function into each filter that reads its column, which
+    // does no harm to a pure one and lets other filters pass it.
     var function =
         Payloads.of(shipped.job())
-            .setDeterministic(shipped.repeatable())
+            .setDeterministic(
+                shipped.repeatable() || shipped.job().code().purity() == Code.Purity.PURE)
             .addAllArguments(all(shipped.arguments()));
     return Expression.newBuilder().setCommonInlineUserDefinedFunction(function).build();
   }

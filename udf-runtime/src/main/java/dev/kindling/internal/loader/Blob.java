@@ -31,11 +31,11 @@ public final class Blob implements Serializable {
     return "kindling/blob/B" + hash + ".class";
   }
 
-  String hash() {
+  public String hash() {
     return hash;
   }
 
-  long size() {
+  public long size() {
     return size;
   }
 

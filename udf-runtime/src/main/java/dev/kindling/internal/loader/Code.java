@@ -2,29 +2,71 @@ package dev.kindling.internal.loader;
 
 import java.io.Serializable;
 import java.util.List;
-import java.util.stream.Collectors;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A function as it travels.
  *
- * @param id tells this capture from any other
- * @param jars the user's own classes, then libraries
- * @param statics the values of static fields, as {@link Entry} objects
- * @param mutableStatics whether a run could leave the static fields changed
- * @param closure the function and what it captured, as {@link Entry} objects
- * @param compiledFor the newest Java release that the user's classes were compiled for
- * @param javaApis what those classes use of the JDK, if that release is newer than 17
+ * @param id tells this shipment from any other
+ * @param connection names the connection, whose end frees the code
+ * @param main the function, as the root {@link #FUNCTION}
+ * @param recipes the recipes of its {@code PerExecutor} values, as roots named by their ids
+ * @param compiledFor the newest Java release that its classes and values come from
+ * @param javaApis what it needs of the JDK that another release may lack; see {@link JavaApis}
  */
 public record Code(
     String id,
-    List<Blob> jars,
-    Blob statics,
-    boolean mutableStatics,
-    Blob closure,
+    String connection,
+    Libraries libraries,
+    Unit main,
+    List<Unit> recipes,
+    Purity purity,
     int compiledFor,
     List<String> javaApis)
     implements Serializable {
-  String loaderKey() {
-    return jars.stream().map(Blob::hash).collect(Collectors.joining(",", "", ";" + statics.hash()));
+
+  /** The name of the main unit's one root. */
+  public static final String FUNCTION = "function";
+
+  /** Whether equal arguments give equal results. */
+  public enum Purity {
+    PURE,
+    /** It calls a library, or holds values that it could change. */
+    UNKNOWN,
+    /** It draws random numbers, reads a clock, counts, or asks the world outside. */
+    IMPURE
+  }
+
+  /**
+   * Whole jars. They share one loader with those of all functions of the same key.
+   *
+   * @param settings the static fields of theirs that the program has set
+   */
+  public record Libraries(String key, List<Blob> jars, @Nullable Blob settings)
+      implements Serializable {}
+
+  /**
+   * The user's classes and values that one class loader holds.
+   *
+   * @param key the same for units that can stand in for each other
+   * @param jars the classes, and then any libraries that must be able to see them
+   * @param exports the classes that the main unit takes from this one
+   */
+  public record Unit(
+      String key, List<Blob> jars, State statics, Map<String, State> roots, Set<String> exports)
+      implements Serializable {}
+
+  /**
+   * Objects, in the state format.
+   *
+   * @param writable whether running the function could change any of them
+   */
+  public record State(Blob blob, boolean writable) implements Serializable {}
+
+  State function() {
+    return Objects.requireNonNull(main.roots().get(FUNCTION));
   }
 }

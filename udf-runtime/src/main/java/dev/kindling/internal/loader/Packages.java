@@ -1,32 +1,53 @@
 package dev.kindling.internal.loader;
 
-import java.util.List;
-import java.util.stream.Stream;
+import java.util.regex.Pattern;
 
-/** Which classes the cluster has before any user code arrives. */
+/** The one list of which classes travel, which the cluster has, and which belong to the client. */
 public final class Packages {
-  private static final List<String> RUNTIME =
-      Stream.of(
-              "frame",
-              "udf",
-              "internal.loader",
-              "internal.spark",
-              "internal.task",
-              "internal.util",
-              "internal.vector")
-          .map(name -> "dev.kindling." + name + ".")
-          .toList();
+  /** Where a class is at home. */
+  public enum Home {
+    /** In the runtime jar, which each connection uploads once. */
+    RUNTIME,
+    /** In the codec jar, which travels like a library with a function that uses it. */
+    CODEC,
+    /** The server's own, and never shipped. */
+    SERVER,
+    /** Kindling's client, which never travels. */
+    CLIENT,
+    /** The JDK's, a library's or the user's. */
+    ELSEWHERE
+  }
+
+  private static final String KINDLING = "dev.kindling.";
+  private static final Pattern RUNTIME =
+      Pattern.compile("(frame|udf|internal\\.(loader|spark|state|task|util|vector))\\..*");
+  private static final Pattern CODEC =
+      Pattern.compile("(Csv|ArrowIpc)(\\$.*)?|internal\\.(arrow|csv)\\..*");
+  private static final Pattern CLIENT =
+      Pattern.compile("(internal|local|cli|databricks)\\..*|[^.]+");
 
   private Packages() {}
 
-  /** Whether a class is in the runtime jar, which each connection uploads once. */
-  public static boolean isRuntime(String className) {
-    return className.startsWith("dev.kindling.")
-        && RUNTIME.stream().anyMatch(className::startsWith);
+  /** The home of a class, named with dots. */
+  public static Home homeOf(String className) {
+    if (!className.startsWith(KINDLING)) {
+      boolean server =
+          className.startsWith("org.apache.spark.") || className.startsWith("org.apache.hadoop.");
+      return server ? Home.SERVER : Home.ELSEWHERE;
+    }
+    String rest = className.substring(KINDLING.length());
+    if (RUNTIME.matcher(rest).matches()) {
+      return Home.RUNTIME;
+    }
+    if (CODEC.matcher(rest).matches()) {
+      return Home.CODEC;
+    }
+    return CLIENT.matcher(rest).matches() ? Home.CLIENT : Home.ELSEWHERE;
   }
 
-  /** Whether a class must be the server's own, and so is never shipped. */
-  public static boolean isServer(String className) {
-    return className.startsWith("org.apache.spark.") || className.startsWith("org.apache.hadoop.");
+  /** Whether a class is on the cluster before any function arrives, the JDK's aside. */
+  public static boolean isOnCluster(String className) {
+    Home home = homeOf(className);
+    return home == Home.RUNTIME || home == Home.SERVER;
   }
 }

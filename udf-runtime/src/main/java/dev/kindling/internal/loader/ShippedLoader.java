@@ -1,56 +1,107 @@
 package dev.kindling.internal.loader;
 
+import dev.kindling.internal.state.Lambdas;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
-import java.util.LinkedHashMap;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.UUID;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Defines the classes that came with a function. Of the server's classes it shows only the JDK,
+ * Defines classes that came with a function. Of the server's classes it shows only the JDK,
  * Kindling's runtime, Spark and Hadoop, so the user's version of a library always wins.
+ *
+ * <p>One such loader holds a connection's libraries. Others each hold one {@link Code.Unit}, and
+ * turn to the first for what they lack.
  */
-final class ShippedLoader extends URLClassLoader {
-  private static final int KEPT_VALUES = 32;
+public final class ShippedLoader extends URLClassLoader {
+  /** Where a jar keeps the empty classes that stand in for those that only signatures name. */
+  public static final String PLACEHOLDERS = "META-INF/kindling/absent/";
 
   static {
     registerAsParallelCapable();
   }
 
   private final ClassLoader server = ShippedLoader.class.getClassLoader();
-  private final Map<UUID, Memo<?>> memos = new LinkedHashMap<>();
+  private final @Nullable ShippedLoader libraries;
+  private final Map<String, ShippedLoader> imports;
+  private final Lambdas lambdas = new Lambdas(this);
+  private volatile List<@Nullable Object> statics = List.of();
 
-  ShippedLoader(URL[] jars) {
-    super("kindling", jars, getPlatformClassLoader());
+  ShippedLoader(@Nullable ShippedLoader libraries, Map<String, ShippedLoader> imports) {
+    super("kindling", new URL[0], getPlatformClassLoader());
+    this.libraries = libraries;
+    this.imports = imports;
+  }
+
+  /** Adds a jar, unless it is there already. */
+  void add(URL jar) {
+    addURL(jar);
+  }
+
+  Lambdas lambdas() {
+    return lambdas;
+  }
+
+  /** The objects that its classes' static fields hold, by their place in the blob. */
+  List<@Nullable Object> statics() {
+    return statics;
+  }
+
+  void setStatics(List<@Nullable Object> objects) {
+    statics = objects;
   }
 
   @Override
   protected Class<?> findClass(String name) throws ClassNotFoundException {
-    if (Packages.isRuntime(name) || Packages.isServer(name)) {
+    if (Packages.isOnCluster(name)) {
       return server.loadClass(name);
+    }
+    ShippedLoader exporter = imports.get(name);
+    if (exporter != null) {
+      return exporter.loadClass(name);
     }
     try {
       return super.findClass(name);
     } catch (UnsupportedClassVersionError e) {
-      return defineAsJava17(name);
+      return define(name, "");
     } catch (ClassNotFoundException e) {
+      return findElsewhere(name);
+    }
+  }
+
+  private Class<?> findElsewhere(String name) throws ClassNotFoundException {
+    try {
+      if (libraries != null) {
+        return libraries.loadClass(name);
+      }
       if (name.startsWith("scala.")) {
         return server.loadClass(name);
       }
-      throw e;
+      throw new ClassNotFoundException(name);
+    } catch (ClassNotFoundException e) {
+      return define(name, PLACEHOLDERS);
     }
   }
 
   /**
    * The instruction set has not changed since Java 17: only the version number stands in the way.
    */
-  private Class<?> defineAsJava17(String name) throws ClassNotFoundException {
-    try (InputStream in =
-        Objects.requireNonNull(getResourceAsStream(name.replace('.', '/') + ".class"))) {
+  private Class<?> define(String name, String folder) throws ClassNotFoundException {
+    String file = folder + name.replace('.', '/') + ".class";
+    if (super.findResource(file) == null) {
+      throw new ClassNotFoundException(name);
+    }
+    try (InputStream in = Objects.requireNonNull(getResourceAsStream(file))) {
       byte[] bytes = in.readAllBytes();
       ByteBuffer.wrap(bytes).putInt(4, 61);
       return defineClass(name, bytes, 0, bytes.length);
@@ -59,25 +110,44 @@ final class ShippedLoader extends URLClassLoader {
     }
   }
 
-  synchronized Memo<?> share(Memo<?> memo) {
-    Memo<?> shared = Objects.requireNonNullElse(memos.remove(memo.id()), memo);
-    memos.put(memo.id(), shared);
-    if (memos.size() > KEPT_VALUES) {
-      memos.remove(memos.keySet().iterator().next());
+  @Override
+  public @Nullable URL findResource(String name) {
+    for (ShippedLoader loader : resourceHolders()) {
+      URL found = loader.findOwnResource(name);
+      if (found != null) {
+        return found;
+      }
     }
-    return shared;
+    return null;
   }
 
   @Override
-  public synchronized void close() throws IOException {
-    for (Memo<?> memo : memos.values()) {
-      try {
-        memo.close();
-      } catch (Exception e) {
-        System.getLogger("dev.kindling")
-            .log(System.Logger.Level.WARNING, "A PerExecutor value failed to close", e);
-      }
+  public Enumeration<URL> findResources(String name) throws IOException {
+    List<URL> found = new ArrayList<>();
+    for (ShippedLoader loader : resourceHolders()) {
+      found.addAll(Collections.list(loader.findOwnResources(name)));
     }
-    super.close();
+    return Collections.enumeration(found);
+  }
+
+  private @Nullable URL findOwnResource(String name) {
+    return super.findResource(name);
+  }
+
+  private Enumeration<URL> findOwnResources(String name) throws IOException {
+    return super.findResources(name);
+  }
+
+  /** A library that asks its own loader for a resource means the application's too. */
+  private Set<ShippedLoader> resourceHolders() {
+    Set<ShippedLoader> holders = new LinkedHashSet<>();
+    if (libraries == null
+        && Thread.currentThread().getContextClassLoader() instanceof ShippedLoader running) {
+      holders.add(running);
+    }
+    for (ShippedLoader loader = this; loader != null; loader = loader.libraries) {
+      holders.add(loader);
+    }
+    return holders;
   }
 }

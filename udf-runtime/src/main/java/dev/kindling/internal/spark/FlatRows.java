@@ -138,7 +138,7 @@ public final class FlatRows {
     }
 
     protected final @Nullable Object getL(int column) {
-      return rows.child(column).get(row);
+      return RawText.get(rows.child(column), row);
     }
   }
 }

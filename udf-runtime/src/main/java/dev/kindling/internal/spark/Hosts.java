@@ -1,5 +1,6 @@
 package dev.kindling.internal.spark;
 
+import dev.kindling.internal.loader.Guards;
 import dev.kindling.internal.task.Failure;
 import dev.kindling.internal.task.Host;
 import java.nio.file.Path;
@@ -14,6 +15,8 @@ final class Hosts {
   static Host of(TaskContext task) {
     task.addTaskFailureListener(
         (org.apache.spark.util.TaskFailureListener) (failed, error) -> Failure.bringForward(error));
+    Runnable unwatch = Guards.watch(task::isInterrupted);
+    task.addTaskCompletionListener((TaskCompletionListener) ended -> unwatch.run());
     return new Host(
         task.partitionId(),
         scratch(),

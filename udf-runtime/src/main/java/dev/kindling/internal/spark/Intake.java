@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * from the job, it finds no reader and lets every row through, so no result depends on the short
  * way.
  */
-final class Intake extends StepFunction<FlatRows.In, Boolean> {
+final class Intake extends StepFunction<Object, Boolean> {
   private static final long serialVersionUID = 1;
 
   private transient @Nullable RowReader reader;
@@ -21,12 +21,16 @@ final class Intake extends StepFunction<FlatRows.In, Boolean> {
   }
 
   @Override
-  public Boolean apply(FlatRows.In row) {
+  public Boolean apply(Object row) {
+    if (!(row instanceof FlatRows.In flat)) {
+      // This server could not be given beans, and plain rows gain nothing here.
+      return true;
+    }
     RowReader waiting = reader;
     if (waiting == null || !waiting.isWaitingOnThisThread()) {
       waiting = RowReader.waitingFor(step);
       reader = waiting;
     }
-    return waiting == null || !waiting.offer(row);
+    return waiting == null || !waiting.offer(flat);
   }
 }

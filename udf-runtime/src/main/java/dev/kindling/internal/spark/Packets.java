@@ -4,13 +4,19 @@ import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.task.Job;
+import java.lang.invoke.MethodType;
+import java.lang.reflect.Constructor;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.IntStream;
 import org.apache.spark.sql.catalyst.encoders.RowEncoder;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataTypes;
 import org.apache.spark.sql.types.StructType;
+import org.jspecify.annotations.Nullable;
 import scala.runtime.AbstractFunction0;
 
 /** Builds the server's own description of a function: the function and its encoders. */
@@ -28,36 +34,50 @@ final class Packets {
   private Packets() {}
 
   static Object of(Job job) throws ReflectiveOperationException {
-    if (job instanceof Job.OfTable step) {
-      // Spark would move an intake out of its loop if the job took the same class.
-      Object input = FlatRows.hasIntake(step) ? rowEncoder(job.input()) : inputEncoder(job.input());
-      return packet(new PartitionAdapter(step), List.of(input), outputEncoder(job.output()));
+    if (!(job instanceof Job.OfTable step)) {
+      // Spark takes an encoder that it cannot use to mean any type; see Arguments.
+      return packet(
+          ScalarAdapter.of((Job.Call) job),
+          Collections.nCopies(job.input().size(), null),
+          fieldEncoders(job.output()).get(0));
     }
-    return packet(
-        ScalarAdapter.of((Job.Call) job),
-        fieldEncoders(job.input()),
-        fieldEncoders(job.output()).get(0));
+    Schema input = RawText.asBinary(job.input());
+    Schema output = RawText.returned(job.output());
+    // Spark would move an intake out of its loop if the job took the same class.
+    Object in = FlatRows.hasIntake(step) ? rowEncoder(input) : inputEncoder(input);
+    String shape = FlatRows.shape(output).orElse(null);
+    Object beans =
+        shape == null
+            ? null
+            : attempt(
+                () ->
+                    beanEncoder(FlatRows.Out.class, shape, output.names(), fieldEncoders(output)));
+    return beans == null
+        ? packet(new PartitionAdapter(step, null), List.of(in), rowEncoder(output))
+        : packet(new PartitionAdapter(step, shape), List.of(in), beans);
   }
 
   static Object ofIntake(String step, Schema input) throws ReflectiveOperationException {
-    return packet(
-        new Intake(step),
-        List.of(inputEncoder(input)),
-        module(ENCODERS + "PrimitiveBooleanEncoder$"));
+    return filter(step, inputEncoder(RawText.asBinary(input)));
   }
 
-  private static Object outputEncoder(Schema output) throws ReflectiveOperationException {
-    String shape = FlatRows.shape(output).orElse(null);
-    return shape == null
-        ? rowEncoder(output)
-        : beanEncoder(FlatRows.Out.class, shape, output.names(), fieldEncoders(output));
+  /** A filter that lets every row through. */
+  static Object passingAll(String step, Schema input) throws ReflectiveOperationException {
+    return filter(step, rowEncoder(input));
   }
 
-  private static Object inputEncoder(Schema input) throws ReflectiveOperationException {
+  private static Object filter(String step, Object encoder) throws ReflectiveOperationException {
+    Object result = fieldEncoders(Schema.parse("passes boolean")).get(0);
+    return packet(new Intake(step), List.of(encoder), result);
+  }
+
+  private static Object inputEncoder(Schema input) {
     String shape = FlatRows.shape(input).orElse(null);
-    if (shape == null) {
-      return rowEncoder(input);
-    }
+    Object beans = shape == null ? null : attempt(() -> inputBeans(input, shape));
+    return beans != null ? beans : rowEncoder(input);
+  }
+
+  private static Object inputBeans(Schema input, String shape) throws ReflectiveOperationException {
     List<Object> fields = fieldEncoders(input);
     for (int i = 0; i < fields.size(); i++) {
       String primitive = PRIMITIVES.get(shape.charAt(i));
@@ -68,7 +88,25 @@ final class Packets {
     return beanEncoder(FlatRows.In.class, shape, FlatRows.accessors(input), fields);
   }
 
-  private static Object packet(Object function, List<Object> inputs, Object output)
+  /**
+   * A bean encoder, or null if this server cannot make or use one. Beans lean on Spark's internals
+   * and are only faster, so plain rows then take over.
+   */
+  private static @Nullable Object attempt(Callable<Object> beans) {
+    try {
+      Object encoder = beans.call();
+      serverClass("org.apache.spark.sql.catalyst.encoders.ExpressionEncoder")
+          .getMethod("apply", serverClass("org.apache.spark.sql.catalyst.encoders.AgnosticEncoder"))
+          .invoke(null, encoder);
+      return encoder;
+    } catch (Exception | LinkageError e) {
+      System.getLogger("dev.kindling")
+          .log(System.Logger.Level.INFO, "Functions get plain rows on this server: " + e);
+      return null;
+    }
+  }
+
+  private static Object packet(Object function, List<?> inputs, Object output)
       throws ReflectiveOperationException {
     return construct(
         "org.apache.spark.sql.connect.common.UdfPacket", function, list(inputs), output);
@@ -125,7 +163,7 @@ final class Packets {
   }
 
   /** A Scala list, by reflection because 2.12 and 2.13 declare its builders differently. */
-  private static Object list(List<Object> items) throws ReflectiveOperationException {
+  private static Object list(List<?> items) throws ReflectiveOperationException {
     Object list = module("scala.collection.immutable.Nil$");
     for (int i = items.size() - 1; i >= 0; i--) {
       list = construct("scala.collection.immutable.$colon$colon", items.get(i), list);
@@ -133,16 +171,27 @@ final class Packets {
     return list;
   }
 
-  private static Object construct(String name, Object... arguments)
+  /** Calls the constructor that takes these arguments, whichever others a server's class has. */
+  static Object construct(String name, @Nullable Object... arguments)
       throws ReflectiveOperationException {
-    return serverClass(name).getConstructors()[0].newInstance(arguments);
+    for (Constructor<?> constructor : serverClass(name).getConstructors()) {
+      MethodType taken = MethodType.methodType(void.class, constructor.getParameterTypes()).wrap();
+      if (taken.parameterCount() == arguments.length
+          && IntStream.range(0, arguments.length)
+              .allMatch(
+                  i -> arguments[i] == null || taken.parameterType(i).isInstance(arguments[i]))) {
+        return constructor.newInstance(arguments);
+      }
+    }
+    throw new NoSuchMethodException(
+        name + " has no constructor for Kindling's " + arguments.length + " arguments");
   }
 
   private static Object module(String name) throws ReflectiveOperationException {
     return serverClass(name).getField("MODULE$").get(null);
   }
 
-  static Class<?> serverClass(String name) throws ClassNotFoundException {
+  private static Class<?> serverClass(String name) throws ClassNotFoundException {
     return Class.forName(name, true, Thread.currentThread().getContextClassLoader());
   }
 

@@ -5,6 +5,7 @@ import dev.kindling.internal.task.Tasks;
 import dev.kindling.internal.vector.StructVector;
 import java.util.Iterator;
 import org.apache.spark.TaskContext;
+import org.jspecify.annotations.Nullable;
 
 /** The Scala function from rows to rows that Spark calls for each partition. */
 final class PartitionAdapter
@@ -13,9 +14,13 @@ final class PartitionAdapter
 
   private final Job.OfTable job;
 
-  PartitionAdapter(Job.OfTable job) {
+  private final @Nullable String beanShape;
+
+  /** {@code beanShape} is null if the output goes to Spark as plain rows. */
+  PartitionAdapter(Job.OfTable job, @Nullable String beanShape) {
     super(job.name());
     this.job = job;
+    this.beanShape = beanShape;
   }
 
   @Override
@@ -23,6 +28,6 @@ final class PartitionAdapter
   public scala.collection.Iterator<Object> apply(scala.collection.Iterator<Object> rows) {
     Iterator<StructVector> output =
         Tasks.run(job, new RowReader(rows, job), Hosts.of(TaskContext.get()));
-    return scala.collection.JavaConverters.asScalaIterator(new RowWriter(output, job.output()));
+    return scala.collection.JavaConverters.asScalaIterator(new RowWriter(output, beanShape));
   }
 }

@@ -1,6 +1,7 @@
 package dev.kindling.internal.spark;
 
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.loader.Keeper;
 import dev.kindling.internal.task.Failure;
 import dev.kindling.internal.task.Job;
 import java.io.InvalidObjectException;
@@ -20,6 +21,11 @@ public abstract sealed class Payload implements Serializable {
 
   public static Payload intakeOf(Job.OfTable job) {
     return new OfIntake(job.name(), job.input());
+  }
+
+  /** A filter on one long column that, as the server reads it, frees a connection's code there. */
+  public static Payload farewell(String connection) {
+    return new Farewell(connection);
   }
 
   abstract Object packet() throws ReflectiveOperationException;
@@ -49,6 +55,21 @@ public abstract sealed class Payload implements Serializable {
         Failure.checkJavaApis(call.code());
       }
       return Packets.of(job);
+    }
+  }
+
+  private static final class Farewell extends Payload {
+    private static final long serialVersionUID = 1;
+    private final String connection;
+
+    Farewell(String connection) {
+      this.connection = connection;
+    }
+
+    @Override
+    Object packet() throws ReflectiveOperationException {
+      Keeper.release(connection);
+      return Packets.passingAll(connection, Schema.parse("id long"));
     }
   }
 

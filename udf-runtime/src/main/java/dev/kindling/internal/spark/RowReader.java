@@ -3,6 +3,7 @@ package dev.kindling.internal.spark;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.task.Job;
 import dev.kindling.internal.util.Lookahead;
+import dev.kindling.internal.vector.BytesBuilder;
 import dev.kindling.internal.vector.FixedBuilder;
 import dev.kindling.internal.vector.Layout;
 import dev.kindling.internal.vector.ListBuilder;
@@ -101,8 +102,10 @@ final class RowReader extends Lookahead<StructVector> {
   }
 
   /** Adds a value as Spark gives it, or as {@link RowWriter} does when two functions adjoin. */
-  static void add(VectorBuilder builder, @Nullable Object value) {
-    if (value instanceof Double number) {
+  private static void add(VectorBuilder builder, @Nullable Object value) {
+    if (value instanceof byte[] bytes) {
+      ((BytesBuilder) builder).addBytes(bytes);
+    } else if (value instanceof Double number) {
       ((FixedBuilder) builder).addDouble(number);
     } else if (value instanceof Long number) {
       ((FixedBuilder) builder).addLong(number);

@@ -2,7 +2,6 @@ package dev.kindling.internal.spark;
 
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.Schema;
-import dev.kindling.internal.util.Reflection;
 import dev.kindling.internal.vector.ListVector;
 import dev.kindling.internal.vector.StructVector;
 import dev.kindling.internal.vector.Vector;
@@ -20,20 +19,17 @@ final class RowWriter implements Iterator<Object> {
   private int row;
   private final FlatRows.@Nullable Out flat;
 
-  RowWriter(Iterator<StructVector> batches, Schema schema) {
+  /** Gives beans if {@code beanShape} names their class, and else plain rows. */
+  RowWriter(Iterator<StructVector> batches, @Nullable String beanShape) {
     this.batches = batches;
-    this.flat = FlatRows.shape(schema).map(this::firstBean).orElse(null);
+    this.flat = beanShape == null ? null : firstBean(beanShape);
   }
 
   private FlatRows.Out firstBean(String shape) {
     try {
       return (FlatRows.Out)
-          Reflection.construct(
-              Packets.serverClass(FlatRows.className(FlatRows.Out.class, shape))
-                  .getConstructors()[0],
-              batch,
-              0);
-    } catch (ClassNotFoundException e) {
+          Packets.construct(FlatRows.className(FlatRows.Out.class, shape), batch, 0);
+    } catch (ReflectiveOperationException e) {
       throw new IllegalStateException(e);
     }
   }
@@ -58,36 +54,37 @@ final class RowWriter implements Iterator<Object> {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    return flat != null ? flat.at(batch, row++) : fields(batch, row++);
+    return flat != null ? flat.at(batch, row++) : fields(batch, row++, true);
   }
 
-  private static Row fields(StructVector struct, int row) {
+  private static Row fields(StructVector struct, int row, boolean textAsBytes) {
     @Nullable Object[] values = new Object[struct.schema().size()];
     for (int i = 0; i < values.length; i++) {
-      values[i] = value(struct.child(i), row);
+      values[i] = value(struct.child(i), row, textAsBytes);
     }
     return new GenericRow(values);
   }
 
-  static @Nullable Object value(Vector vector, int row) {
+  /** A value as Spark takes it. See {@link RawText} for why text may be wanted as bytes. */
+  static @Nullable Object value(Vector vector, int row, boolean textAsBytes) {
     if (vector.isNull(row)) {
       return null;
     }
     if (vector instanceof StructVector struct) {
-      return fields(struct, row);
+      return fields(struct, row, textAsBytes);
     }
     if (!(vector instanceof ListVector list)) {
-      return vector.get(row);
+      return textAsBytes ? RawText.get(vector, row) : vector.get(row);
     }
     int from = list.offsets()[row];
     int to = list.offsets()[row + 1];
     if (list.type() instanceof DataType.ArrayOf) {
-      return IntStream.range(from, to).mapToObj(i -> value(list.child(), i)).toArray();
+      return IntStream.range(from, to).mapToObj(i -> value(list.child(), i, textAsBytes)).toArray();
     }
     StructVector entries = (StructVector) list.child();
     var map = new scala.collection.mutable.LinkedHashMap<@Nullable Object, @Nullable Object>();
     for (int i = from; i < to; i++) {
-      map.update(value(entries.child(0), i), value(entries.child(1), i));
+      map.update(value(entries.child(0), i, textAsBytes), value(entries.child(1), i, textAsBytes));
     }
     return map;
   }

@@ -1,10 +1,7 @@
 package dev.kindling.internal.spark;
 
-import dev.kindling.frame.DataType;
-import dev.kindling.frame.DataType.Simple;
 import dev.kindling.internal.task.Job;
 import dev.kindling.internal.task.ScalarInvoker;
-import dev.kindling.internal.vector.VectorBuilder;
 import java.io.Serializable;
 import org.apache.spark.TaskContext;
 import org.jspecify.annotations.Nullable;
@@ -30,26 +27,18 @@ final class ScalarAdapter implements Serializable {
   }
 
   private @Nullable Object call(@Nullable Object... arguments) {
-    for (int i = 0; i < arguments.length; i++) {
-      DataType type = job.input().field(i).type();
-      if (!(type instanceof Simple)) {
-        VectorBuilder value = VectorBuilder.of(type, 1);
-        RowReader.add(value, arguments[i]);
-        arguments[i] = value.build().get(0);
-      }
-    }
     TaskContext task = TaskContext.get();
     if (task == null) {
       // The driver is folding a constant.
-      try (ScalarInvoker once = new ScalarInvoker(job, Hosts.scratch())) {
-        return RowWriter.value(once.call(arguments), 0);
+      try (ScalarInvoker once = new ScalarInvoker(job, Hosts.scratch(), true, Arguments::convert)) {
+        return RowWriter.value(once.call(arguments), 0, false);
       }
     }
     if (invoker == null) {
-      invoker = new ScalarInvoker(job, Hosts.scratch());
+      invoker = new ScalarInvoker(job, Hosts.scratch(), false, Arguments::convert);
       Hosts.of(task).atEnd().accept(invoker::close);
     }
-    return RowWriter.value(invoker.call(arguments), 0);
+    return RowWriter.value(invoker.call(arguments), 0, false);
   }
 
   private record One(ScalarAdapter adapter)

@@ -91,7 +91,7 @@ public record Failure(
                       + Names.list(missing),
                   "Compile with --release "
                       + here
-                      + " and avoid those, or run the cluster on Java "
+                      + " and avoid those, build such values in a PerExecutor, or run the cluster on Java "
                       + code.compiledFor()
                       + "."),
               code,

@@ -2,13 +2,11 @@ package dev.kindling.internal.task;
 
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.loader.Code;
-import dev.kindling.internal.loader.LoadedCode;
+import dev.kindling.internal.loader.CodeStore;
 import dev.kindling.internal.util.Lookahead;
 import dev.kindling.internal.vector.Frames;
 import dev.kindling.internal.vector.StructVector;
-import dev.kindling.udf.BatchFunction;
-import dev.kindling.udf.CogroupFunction;
-import dev.kindling.udf.FrameFunction;
+import dev.kindling.udf.Part;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -16,9 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Calls the user's function on each part in turn, and reports what goes wrong as a {@link Failure}.
- */
+/** Runs a function on each part in turn, and reports what goes wrong as a {@link Failure}. */
 final class Invoker {
   /** Makes output of one result, or null if it gives none. */
   interface Finisher {
@@ -29,9 +25,12 @@ final class Invoker {
   private final Job.Shape shape;
   private final Parts parts;
   private final Host host;
-  private LoadedCode.@Nullable Lease lease;
+  private final ClassLoader session = Thread.currentThread().getContextClassLoader();
+  private CodeStore.@Nullable Lease lease;
+  private @Nullable FunctionRunner runner;
   private @Nullable Stream<Frame> open;
   private Iterator<Frame> results = Collections.emptyIterator();
+  private Iterator<Frame> slices = Collections.emptyIterator();
 
   Invoker(Code code, Job.Shape shape, Parts parts, Host host) {
     this.code = code;
@@ -42,68 +41,53 @@ final class Invoker {
 
   /** The next output, or null when all parts are done. */
   @Nullable StructVector next(Finisher finisher) {
-    Thread thread = Thread.currentThread();
-    ClassLoader session = thread.getContextClassLoader();
+    ClassLoader before = Thread.currentThread().getContextClassLoader();
     try {
       while (true) {
-        if (lease != null) {
-          thread.setContextClassLoader(lease.loader());
-        }
-        while (results.hasNext()) {
-          StructVector output =
-              finisher.finish(Frames.unwrap(nonNull(results.next())), parts.key());
+        for (Frame result = nextResult(); result != null; result = nextResult()) {
+          StructVector output = finisher.finish(Frames.unwrap(result), parts.key());
           if (output != null) {
             return output;
           }
         }
         closeResults();
-        thread.setContextClassLoader(session);
+        enterSpark();
         if (!parts.nextPart()) {
           return null;
         }
-        call(session);
+        runOnPart();
       }
     } catch (Throwable e) {
+      if (lease != null) {
+        lease.spoil();
+      }
       parts.rethrowInputFailure();
       throw Failure.of(e, code, parts.description(), parts.id()).toException();
     } finally {
-      thread.setContextClassLoader(session);
+      Thread.currentThread().setContextClassLoader(before);
     }
   }
 
-  private void call(ClassLoader session) throws Exception {
-    if (lease == null) {
-      lease = LoadedCode.lease(code, host.scratch());
-      host.atEnd().accept(lease::close);
-      host.atEnd().accept(this::closeResults);
+  private @Nullable Frame nextResult() {
+    enterFunction();
+    if (!slices.hasNext() && results.hasNext()) {
+      slices = inBatches(nonNull(results.next()));
     }
-    Object function = lease.function();
-    ClassLoader shipped = lease.loader();
-    Thread thread = Thread.currentThread();
-    if (shape == Job.Shape.BATCHES || shape == Job.Shape.BATCHES_WITH_PART) {
-      Stream<Frame> batches = Lookahead.of(() -> nextBatch(session, shipped)).stream();
-      thread.setContextClassLoader(shipped);
-      open =
-          nonNull(
-              shape == Job.Shape.BATCHES
-                  ? ((BatchFunction) function).apply(batches)
-                  : ((BatchFunction.WithPart) function).apply(batches, parts.part()));
-      results = open.iterator();
-      return;
+    return slices.hasNext() ? slices.next() : null;
+  }
+
+  private void runOnPart() throws Exception {
+    if (runner == null) {
+      CodeStore.Lease leased = host.lease(code);
+      lease = leased;
+      host.atEnd().accept(this::end);
+      enterFunction();
+      runner = JavaRunners.open(leased.function(), shape, host);
     }
     try (WholePart whole = new WholePart()) {
-      StructVector rows = whole.gather(parts);
-      thread.setContextClassLoader(shipped);
-      Frame result =
-          switch (shape) {
-            case FRAME -> ((FrameFunction) function).apply(Frames.wrap(rows));
-            case FRAME_WITH_PART ->
-                ((FrameFunction.WithPart) function).apply(Frames.wrap(rows), parts.part());
-            default ->
-                ((CogroupFunction) function)
-                    .apply(Cogroups.left(rows), Cogroups.right(rows), parts.part());
-          };
-      results = inBatches(nonNull(result));
+      enterFunction();
+      open = nonNull(runner.run(new PartInput(whole)));
+      results = open.iterator();
     }
   }
 
@@ -118,23 +102,39 @@ final class Invoker {
             .iterator();
   }
 
-  /** Spark's own operators, which this pulls on, expect the session's class loader. */
-  private @Nullable Frame nextBatch(ClassLoader session, ClassLoader shipped) {
-    Thread.currentThread().setContextClassLoader(session);
-    try {
-      StructVector batch = parts.nextBatch();
-      return batch == null ? null : Frames.wrap(batch);
-    } finally {
-      Thread.currentThread().setContextClassLoader(shipped);
+  private void enterFunction() {
+    if (lease != null) {
+      Thread.currentThread().setContextClassLoader(lease.loader());
     }
+  }
+
+  /** Spark's own operators, which reading the input pulls on, expect the session's class loader. */
+  private void enterSpark() {
+    Thread.currentThread().setContextClassLoader(session);
   }
 
   private void closeResults() {
     Stream<Frame> closing = open;
     open = null;
     results = Collections.emptyIterator();
+    slices = Collections.emptyIterator();
     if (closing != null) {
       closing.close();
+    }
+  }
+
+  @SuppressWarnings("try") // The resources are there only to be closed, whatever the others throw.
+  private void end() {
+    ClassLoader before = Thread.currentThread().getContextClassLoader();
+    try (CodeStore.Lease leased = lease;
+        FunctionRunner opened = runner) {
+      enterFunction();
+      closeResults();
+    } finally {
+      // Spark may hold this task's objects for a long time.
+      lease = null;
+      runner = null;
+      Thread.currentThread().setContextClassLoader(before);
     }
   }
 
@@ -143,5 +143,53 @@ final class Invoker {
       throw new Refusal("the function returned null", "For no rows, return Frame.of().");
     }
     return result;
+  }
+
+  private final class PartInput implements FunctionRunner.Input {
+    private final WholePart whole;
+
+    PartInput(WholePart whole) {
+      this.whole = whole;
+    }
+
+    @Override
+    public Part part() {
+      return parts.part();
+    }
+
+    @Override
+    public Frame whole() throws InterruptedException {
+      return Frames.wrap(gather());
+    }
+
+    @Override
+    public List<Frame> sides() throws InterruptedException {
+      StructVector rows = gather();
+      return List.of(Cogroups.left(rows), Cogroups.right(rows));
+    }
+
+    @Override
+    public Stream<Frame> batches() {
+      return Lookahead.of(this::nextBatch).stream();
+    }
+
+    private StructVector gather() throws InterruptedException {
+      enterSpark();
+      try {
+        return whole.gather(parts);
+      } finally {
+        enterFunction();
+      }
+    }
+
+    private @Nullable Frame nextBatch() {
+      enterSpark();
+      try {
+        StructVector batch = parts.nextBatch();
+        return batch == null ? null : Frames.wrap(batch);
+      } finally {
+        enterFunction();
+      }
+    }
   }
 }

@@ -7,15 +7,15 @@ import dev.kindling.internal.vector.ConversionException;
 import dev.kindling.internal.vector.StructVector;
 import dev.kindling.internal.vector.Vector;
 import dev.kindling.internal.vector.VectorBuilder;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fits what a function returned to the declared columns, and adds the group's keys. */
-final class ResultShaper {
+public final class ResultShaper {
   private final Schema declared;
   private Schema planned = Schema.of();
 
@@ -34,6 +34,20 @@ final class ResultShaper {
                     .map(key -> result.has(key.name()) ? result.field(key.name()) : key),
                 result.fields().stream().filter(field -> !keys.has(field.name())))
             .toList());
+  }
+
+  /**
+   * The declared columns that a key of another name may fill, each with that key: those that stand
+   * where the key stands among the keys.
+   */
+  public static Map<String, String> renamedKeys(Schema declared, List<String> keys) {
+    Map<String, String> renamed = new LinkedHashMap<>();
+    for (int i = 0; i < Math.min(keys.size(), declared.size()); i++) {
+      if (!declared.has(keys.get(i)) && !keys.contains(declared.field(i).name())) {
+        renamed.put(declared.field(i).name(), keys.get(i));
+      }
+    }
+    return renamed;
   }
 
   @Nullable StructVector shape(StructVector result, StructVector key) {
@@ -67,16 +81,20 @@ final class ResultShaper {
 
   private int[] match(Schema result, Schema keys) {
     List<String> extra = result.names().stream().filter(name -> !declared.has(name)).toList();
-    Deque<String> homeless = new ArrayDeque<>(keys.names());
+    List<String> homeless = new ArrayList<>(keys.names());
     homeless.removeIf(name -> result.has(name) || declared.has(name));
+    Map<String, String> renamed = renamedKeys(declared, keys.names());
     List<String> missing = new ArrayList<>();
     int[] found = new int[declared.size()];
     for (int i = 0; i < found.length; i++) {
       String name = declared.field(i).name();
       if (result.has(name)) {
         found[i] = result.indexOf(name);
-      } else if (keys.has(name) || (extra.isEmpty() && !homeless.isEmpty())) {
-        found[i] = -1 - keys.indexOf(keys.has(name) ? name : homeless.remove());
+      } else if (keys.has(name)) {
+        found[i] = -1 - keys.indexOf(name);
+      } else if (extra.isEmpty() && renamed.containsKey(name)) {
+        found[i] = -1 - i;
+        homeless.remove(renamed.get(name));
       } else {
         missing.add(name);
       }

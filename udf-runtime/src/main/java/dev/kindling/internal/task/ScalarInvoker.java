@@ -1,6 +1,9 @@
 package dev.kindling.internal.task;
 
-import dev.kindling.internal.loader.LoadedCode;
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.Field;
+import dev.kindling.internal.loader.CodeStore;
+import dev.kindling.internal.loader.Keeper;
 import dev.kindling.internal.vector.ConversionException;
 import dev.kindling.internal.vector.Vector;
 import dev.kindling.internal.vector.VectorBuilder;
@@ -10,23 +13,36 @@ import org.jspecify.annotations.Nullable;
 
 /** Calls a scalar function for one task, and reports what goes wrong as a {@link Failure}. */
 public final class ScalarInvoker implements AutoCloseable {
-  private final Job.Call job;
-  private final Path scratch;
-  private LoadedCode.@Nullable Lease lease;
-
-  public ScalarInvoker(Job.Call job, Path scratch) {
-    this.job = job;
-    this.scratch = scratch;
+  /** Gives the function's arguments, as plain Java values of their declared types. */
+  public interface Converter {
+    /** Throws {@link ConversionException} if the value would change. */
+    @Nullable Object convert(@Nullable Object value, DataType type);
   }
 
-  /** The function's result for plain Java arguments, as the one value of a vector. */
+  private final Job.Call job;
+  private final Path scratch;
+  private final boolean onDriver;
+  private final Converter converter;
+  private CodeStore.@Nullable Lease lease;
+
+  public ScalarInvoker(Job.Call job, Path scratch, boolean onDriver, Converter converter) {
+    this.job = job;
+    this.scratch = scratch;
+    this.onDriver = onDriver;
+    this.converter = converter;
+  }
+
+  /** The function's result, as the one value of a vector. */
   @SuppressWarnings({"unchecked", "NullAway"}) // The declared types say what the arguments are.
   public Vector call(@Nullable Object[] arguments) {
     Thread thread = Thread.currentThread();
     ClassLoader session = thread.getContextClassLoader();
     try {
+      for (int i = 0; i < arguments.length; i++) {
+        arguments[i] = asArgument(arguments[i], job.input().field(i));
+      }
       if (lease == null) {
-        lease = LoadedCode.lease(job.code(), scratch);
+        lease = Keeper.lease(job.code(), scratch, onDriver);
       }
       thread.setContextClassLoader(lease.loader());
       Object function = lease.function();
@@ -39,9 +55,22 @@ public final class ScalarInvoker implements AutoCloseable {
                     .apply(arguments[0], arguments[1], arguments[2]);
           });
     } catch (Throwable e) {
+      if (lease != null) {
+        lease.spoil();
+      }
       throw Failure.of(e, job.code(), "", 0).toException();
     } finally {
       thread.setContextClassLoader(session);
+    }
+  }
+
+  private @Nullable Object asArgument(@Nullable Object value, Field declared) {
+    try {
+      return converter.convert(value, declared.type());
+    } catch (ConversionException e) {
+      throw new Refusal(
+          "the argument `" + declared.name() + "` would change: " + e.getMessage(),
+          "Declare the type that it has, or cast it in the call.");
     }
   }
 

@@ -1,0 +1,248 @@
+package dev.kindling.internal.ship.reach;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.common.cache.Cache;
+import com.google.common.cache.CacheBuilder;
+import com.google.common.io.Resources;
+import dev.kindling.internal.loader.Packages;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.URL;
+import java.net.URLDecoder;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Type;
+
+/** Finds class files through the function's class loaders, and says whose each is. */
+public final class ClassPath {
+  private static final Pattern APPLICATION_FOLDER =
+      Pattern.compile(".*(BOOT|WEB)-INF/classes/?!?/");
+  private static final Pattern BUILD_OUTPUT =
+      Pattern.compile(".*/(target|build/libs)/[^/]+\\.jar!/");
+  private static final Pattern ORGANIZATION =
+      Pattern.compile(
+          "((org/(apache|eclipse)|com/(google|github)|io/github)/[^/]+|[^/]+/[^/]+|[^/]+)/");
+  private static final Cache<String, Mentions> MENTIONS =
+      CacheBuilder.newBuilder().maximumSize(30_000).build();
+  private static final Cache<ClassLoader, Map<String, URL>> IN_JARS =
+      CacheBuilder.newBuilder().weakKeys().build();
+
+  /** Whose a class is. */
+  public enum Owner {
+    /** The JDK, Spark or Kindling's runtime: the cluster has it. */
+    CLUSTER,
+    /** Kindling's client, which never travels. */
+    CLIENT,
+    /** Shipped method by method, with the values of its static fields. */
+    USER,
+    /** Shipped as the jar that it is in. */
+    LIBRARY,
+    /** Not on the class path: an optional dependency, as a rule. */
+    NOBODY
+  }
+
+  private record Found(URL url, ClassLoader loader) {}
+
+  private final Set<ClassLoader> loaders = new LinkedHashSet<>();
+  private final Map<String, Optional<Found>> found = new HashMap<>();
+  private final Map<String, Owner> owners = new HashMap<>();
+  private final Map<String, ParsedClass> parsed = new HashMap<>();
+  private final Set<String> wholeJars = new HashSet<>();
+  private final String organization;
+  private final String homeJar;
+  private final String clientJar;
+
+  /** The class path of a function, and of the classes and jars that the user named for it. */
+  public ClassPath(Class<?> function, List<Class<?>> named, List<Path> jars) {
+    see(function);
+    named.forEach(this::see);
+    loaders.add(ClassPath.class.getClassLoader());
+    jars.forEach(jar -> wholeJars.add(String.valueOf(jar.getFileName())));
+    String home = Type.getInternalName(function.getNestHost());
+    organization = organization(home);
+    homeJar = root(home);
+    clientJar = root(Type.getInternalName(ClassPath.class));
+  }
+
+  /** Looks in this class's loader too, from now on. */
+  public void see(Class<?> type) {
+    if (type.getClassLoader() != null && loaders.add(type.getClassLoader())) {
+      found.values().removeIf(Optional::isEmpty);
+      owners.values().removeIf(Owner.NOBODY::equals);
+    }
+  }
+
+  public Owner owner(String name) {
+    Owner owner = owners.get(name);
+    if (owner == null) {
+      owner = classify(name);
+      owners.put(name, owner);
+    }
+    return owner;
+  }
+
+  private Owner classify(String name) {
+    if (name.startsWith("java/")) {
+      return Owner.CLUSTER;
+    }
+    return switch (Packages.homeOf(name.replace('/', '.'))) {
+      case RUNTIME, SERVER -> Owner.CLUSTER;
+      case CODEC -> Owner.LIBRARY;
+      case CLIENT -> Owner.CLIENT;
+      case ELSEWHERE -> classifyByPlace(name);
+    };
+  }
+
+  /** Whose a loaded class is. */
+  public Owner owner(Class<?> type) {
+    see(type);
+    return owner(Type.getInternalName(type));
+  }
+
+  private Owner classifyByPlace(String name) {
+    return find(name)
+        .map(
+            file ->
+                file.url().getProtocol().equals("jrt")
+                    ? Owner.CLUSTER
+                    : isUsers(name, root(name)) ? Owner.USER : Owner.LIBRARY)
+        .orElse(Owner.NOBODY);
+  }
+
+  /** Whether a class or resource in the given jar, or in none, is the user's own. */
+  public boolean isUsers(String name, String root) {
+    if (root.isEmpty() || APPLICATION_FOLDER.matcher(root).matches()) {
+      return true;
+    }
+    if (isShippedWhole(root)) {
+      return false;
+    }
+    boolean builtHere = root.equals(homeJar) || BUILD_OUTPUT.matcher(root).matches();
+    return organization(name).equals(organization) || (builtHere && !isFatJar(root));
+  }
+
+  boolean isShippedWhole(String root) {
+    return wholeJars.contains(fileName(root));
+  }
+
+  /** Whether a jar holds Kindling itself, and so probably every other library too. */
+  public boolean isFatJar(String root) {
+    return root.equals(clientJar);
+  }
+
+  public static String organization(String name) {
+    Matcher packages = ORGANIZATION.matcher(name);
+    return packages.lookingAt() ? packages.group(1) : "";
+  }
+
+  /** The URL of the top of the jar that holds a class, or "" if no jar does. */
+  String root(String name) {
+    return find(name).map(file -> root(file.url())).orElse("");
+  }
+
+  public static String root(URL file) {
+    String url = file.toString();
+    if (url.contains("-INF/classes/")
+        && !url.contains("-INF/classes/!/")
+        && file.getProtocol().equals("jar")) {
+      return url.substring(0, url.indexOf("-INF/classes/") + "-INF/classes/".length());
+    }
+    return file.getProtocol().equals("jar") ? url.substring(0, url.lastIndexOf("!/") + 2) : "";
+  }
+
+  public static String fileName(String root) {
+    return URLDecoder.decode(
+        root.replaceFirst("!/$", "").replaceFirst(".*/", "").replace("+", "%2B"), UTF_8);
+  }
+
+  public boolean isJdk(String name) {
+    return name.startsWith("java/")
+        || find(name).filter(file -> file.url().getProtocol().equals("jrt")).isPresent();
+  }
+
+  URL url(String name) {
+    return find(name).orElseThrow().url();
+  }
+
+  public byte[] bytes(String name) {
+    try {
+      return Resources.toByteArray(url(name));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** A class of the user's or of a library, parsed. */
+  public ParsedClass parse(String name) {
+    return parsed.computeIfAbsent(name, key -> ParsedClass.of(bytes(key)));
+  }
+
+  /** What a library's class refers to. */
+  public Mentions mentions(String name) {
+    return MENTIONS.asMap().computeIfAbsent(url(name).toString(), key -> Mentions.of(bytes(name)));
+  }
+
+  /** The class, which this does not initialize. */
+  public Class<?> load(String name) {
+    try {
+      return Class.forName(
+          name.replace('/', '.'),
+          false,
+          find(name).map(Found::loader).orElse(ClassPath.class.getClassLoader()));
+    } catch (ClassNotFoundException e) {
+      throw new NoClassDefFoundError(name);
+    }
+  }
+
+  /** Every copy of a resource, in the order of the class path. */
+  public List<URL> resources(String name) {
+    return List.copyOf(
+        loaders.stream()
+            .flatMap(loader -> loader.resources(name))
+            .collect(
+                Collectors.toMap(
+                    URL::toString, url -> url, (first, twin) -> first, LinkedHashMap::new))
+            .values());
+  }
+
+  private Optional<Found> find(String name) {
+    return found.computeIfAbsent(
+        name,
+        key ->
+            loaders.stream()
+                .flatMap(
+                    loader ->
+                        Stream.ofNullable(lookUp(key, loader)).map(url -> new Found(url, loader)))
+                .findFirst());
+  }
+
+  /** What lies in a jar stays there, so that is remembered across functions. */
+  private static @Nullable URL lookUp(String name, ClassLoader loader) {
+    Map<String, URL> known =
+        IN_JARS.asMap().computeIfAbsent(loader, key -> new ConcurrentHashMap<>());
+    URL url = known.get(name);
+    if (url == null) {
+      url = loader.getResource(name + ".class");
+      if (url != null
+          && url.getProtocol().equals("jar")
+          && url.toString().startsWith("jar:file:")) {
+        known.put(name, url);
+      }
+    }
+    return url;
+  }
+}

@@ -1,0 +1,410 @@
+package dev.kindling.internal.ship.state;
+
+import dev.kindling.frame.FrameBuilder;
+import dev.kindling.internal.loader.JavaApis;
+import dev.kindling.internal.loader.Packages;
+import dev.kindling.internal.ship.reach.ClassPath;
+import dev.kindling.internal.ship.reach.Reach;
+import dev.kindling.internal.ship.reach.Unshippable;
+import dev.kindling.internal.state.DeepAccess;
+import dev.kindling.internal.state.Factory;
+import dev.kindling.internal.state.SerialHooks;
+import dev.kindling.internal.state.StateFormat.LevelTag;
+import dev.kindling.internal.state.StateFormat.Resolution;
+import java.io.Externalizable;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.io.ObjectStreamClass;
+import java.io.Serializable;
+import java.lang.invoke.MethodHandle;
+import java.lang.reflect.Field;
+import java.lang.reflect.InaccessibleObjectException;
+import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Type;
+
+/**
+ * Decides how an ordinary object is copied, one class of its hierarchy at a time.
+ *
+ * <p>The rule is an exact copy of its fields, with no constructor run. A class's {@code
+ * writeObject} and {@code readObject} are used, since only they know of native memory and transient
+ * fields. A stand-in from {@code writeReplace} may lose anything, so it is used only where it is
+ * the JDK's, is seen to come back equal, or is the user's own and the exact copy cannot be made.
+ */
+final class Instances {
+  private static final ClassValue<SerialHooks> HOOKS =
+      new ClassValue<>() {
+        @Override
+        protected SerialHooks computeValue(Class<?> type) {
+          return SerialHooks.of(type);
+        }
+      };
+
+  private final ClassPath classPath;
+  private final Reach reach;
+  private final Graph graph;
+  private final Hashes hashes;
+  private final Set<Class<?>> useOwnForm;
+  private final Set<Class<?>> met = new HashSet<>();
+  private final Set<Class<?>> hooked = new HashSet<>();
+  private final Map<Class<?>, Map<Class<?>, List<Field>>> ownFields = new HashMap<>();
+  private final Map<Class<?>, Boolean> nativeUsers = new HashMap<>();
+  private final Set<String> javaApis = new TreeSet<>();
+
+  /** {@code useOwnForm} holds the user's classes whose exact copy has been tried and has failed. */
+  Instances(
+      ClassPath classPath, Reach reach, Graph graph, Hashes hashes, Set<Class<?>> useOwnForm) {
+    this.classPath = classPath;
+    this.reach = reach;
+    this.graph = graph;
+    this.hashes = hashes;
+    this.useOwnForm = useOwnForm;
+  }
+
+  /** Whether a class has a serial form that takes the place of its fields. */
+  static boolean hasOwnForm(Class<?> type) {
+    return !type.isArray()
+        && !type.isHidden()
+        && (HOOKS.get(type).writeReplace() != null || Externalizable.class.isAssignableFrom(type));
+  }
+
+  /** What the cluster's JDK must have for the JDK's objects among these. */
+  Set<String> javaApis() {
+    return javaApis;
+  }
+
+  /** Whether code that was reached later reads a field that was left out. */
+  boolean missedAField() {
+    return ownFields.entrySet().stream()
+        .anyMatch(
+            type ->
+                type.getValue().entrySet().stream()
+                    .anyMatch(
+                        level ->
+                            !level.getValue().equals(readFields(type.getKey(), level.getKey()))));
+  }
+
+  void shape(Node node) {
+    Class<?> type = node.value.getClass();
+    if (met.add(type)) {
+      meet(node, type);
+    }
+    try {
+      if (JdkTypes.isJdk(type) && JdkLevels.isImmutableTable(node.value)) {
+        node.levels = List.of(JdkLevels.immutableTable(graph, node));
+      } else if (!hasOwnForm(type)) {
+        copy(node, true);
+      } else if (!takesOwnForm(node)) {
+        copy(node, false);
+      }
+    } catch (Obstacle | Unshippable | InaccessibleObjectException | VirtualMachineError e) {
+      throw e;
+    } catch (Throwable e) {
+      // The message might quote a value.
+      throw new Obstacle(node, "reading it threw a " + e.getClass().getName());
+    }
+    node.mutability = mutabilityOf(node);
+  }
+
+  private void meet(Node node, Class<?> type) {
+    if (type.isHidden()) {
+      throw new Obstacle(node, "the JVM generated its class");
+    }
+    switch (classPath.owner(type)) {
+      case CLIENT ->
+          throw new Obstacle(
+              node,
+              "Kindling's client does not exist there",
+              "A function sees only frames. Collect what it needs beforehand, and capture that Frame.");
+      case NOBODY ->
+          throw new Obstacle(
+              node, "its class has no file, as one that a mocking library makes has none");
+      default -> {
+        reach.instance(type);
+        reach.settle();
+      }
+    }
+    if (JdkTypes.isJdk(type) && Runtime.version().feature() > 17) {
+      javaApis.add(type.getName());
+    }
+  }
+
+  /** Tries the form that the class gives itself, and tells whether that is what travels. */
+  private boolean takesOwnForm(Node node) throws Throwable {
+    Class<?> type = node.value.getClass();
+    Method writeReplace = HOOKS.get(type).writeReplace();
+    Class<?> author = writeReplace == null ? type : writeReplace.getDeclaringClass();
+    if (graph.isUsers(author)
+        && !node.helper
+        && !useOwnForm.contains(type)
+        && !hasTransientField(type)) {
+      return false;
+    }
+    boolean trusted = JdkTypes.isJdk(author) || graph.isUsers(author) || node.helper;
+    if (writeReplace != null
+        && !trusted
+        && type.getMethod("equals", Object.class).getDeclaringClass() == Object.class) {
+      return false;
+    }
+    // As in serialization, a stand-in of the same class is not replaced again.
+    boolean replaced = node.helper && node.holder != null && node.holder.value.getClass() == type;
+    Object standIn =
+        writeReplace == null || replaced ? node.value : DeepAccess.call(writeReplace, node.value);
+    if (standIn == null || isSame(standIn, node.value)) {
+      copyByOwnForm(node);
+    } else if (trusted || comesBackEqual(standIn, node.value)) {
+      Shaper.built(node, Factory.SAME, Node.Mutability.MUTABLE);
+      node.items.add(graph.helper(node, standIn));
+    } else {
+      return false;
+    }
+    return true;
+  }
+
+  @SuppressWarnings("ReferenceEquality")
+  private static boolean isSame(Object first, Object second) {
+    return first == second;
+  }
+
+  private static boolean comesBackEqual(Object standIn, Object original) {
+    Method readResolve = HOOKS.get(standIn.getClass()).readResolve();
+    try {
+      return original.equals(readResolve == null ? standIn : DeepAccess.call(readResolve, standIn));
+    } catch (RuntimeException e) {
+      return false;
+    }
+  }
+
+  private void copyByOwnForm(Node node) throws Throwable {
+    if (!(node.value instanceof Externalizable external)) {
+      copy(node, true);
+      return;
+    }
+    useHooks(node.value.getClass());
+    HookOutput out = hookOutput(node, List.of());
+    external.writeExternal(out);
+    node.levels = List.of(new Node.Level(node.value.getClass(), LevelTag.EXTERNAL, out.items()));
+    node.resolution = Resolution.REPLACE;
+  }
+
+  /** Without hooks, only the JDK's classes in the hierarchy get to use theirs. */
+  private void copy(Node node, boolean withHooks) throws Throwable {
+    Class<?> type = node.value.getClass();
+    List<Node.Level> levels = new ArrayList<>(2);
+    for (Class<?> level = type; level != Object.class; level = level.getSuperclass()) {
+      Node.Level share =
+          JdkTypes.isJdk(level) ? jdkLevel(node, level) : level(node, level, withHooks);
+      if (share != null) {
+        levels.add(0, share);
+      }
+    }
+    node.levels = levels;
+    Method readResolve = HOOKS.get(type).readResolve();
+    if (readResolve == null || !withHooks) {
+      return;
+    }
+    // The user's readResolve mostly restores an identity, which one graph never lost.
+    if (node.helper || !graph.isUsers(readResolve.getDeclaringClass())) {
+      node.resolution = Resolution.REPLACE;
+    } else if (hasTransientField(type)) {
+      node.resolution = Resolution.ABSORB;
+    }
+    if (node.resolution != Resolution.NONE) {
+      useHooks(type);
+    }
+  }
+
+  private Node.@Nullable Level jdkLevel(Node node, Class<?> level) throws Throwable {
+    if (JdkLevels.knows(level)) {
+      return JdkLevels.of(graph, node, level);
+    }
+    if (Serializable.class.isAssignableFrom(level)) {
+      return HOOKS.get(level).usesStream()
+          ? hookLevel(node, level)
+          : fieldsLevel(node, level, serialFields(level));
+    }
+    List<Field> fields = instanceFields(level);
+    // An abstract collection's own fields are views and counts that are made again on demand.
+    if (Modifier.isAbstract(level.getModifiers())
+        && (fields.stream().allMatch(Instances::isTransient) || isCoveredBySubclass(node, level))) {
+      return null;
+    }
+    if (!JdkTypes.isPlainData(level)) {
+      throw new Obstacle(
+          node,
+          level == node.value.getClass()
+              ? "it belongs to this JVM"
+              : "it is a " + level.getName() + ", which belongs to this JVM");
+    }
+    javaApis.add(JavaApis.layoutOf(level));
+    return fieldsLevel(node, level, fields);
+  }
+
+  /**
+   * Whether the serial form of one of the JDK's subclasses, such as StringBuilder, holds a class's
+   * share.
+   */
+  private static boolean isCoveredBySubclass(Node node, Class<?> level) {
+    return Stream.<Class<?>>iterate(
+            node.value.getClass(), type -> type != level, Class::getSuperclass)
+        .anyMatch(type -> JdkTypes.isJdk(type) && Serializable.class.isAssignableFrom(type));
+  }
+
+  private Node.@Nullable Level level(Node node, Class<?> level, boolean withHooks)
+      throws Throwable {
+    if (withHooks && HOOKS.get(level).usesStream()) {
+      useHooks(node.value.getClass());
+      return hookLevel(node, level);
+    }
+    Class<?> type = node.value.getClass();
+    boolean own = graph.isUsers(level);
+    boolean serializable = withHooks && Serializable.class.isAssignableFrom(level);
+    List<Field> fields;
+    if (own) {
+      fields =
+          ownFields
+              .computeIfAbsent(type, key -> new HashMap<>())
+              .computeIfAbsent(level, key -> readFields(type, level));
+    } else {
+      fields =
+          instanceFields(level).stream()
+              .filter(field -> !serializable || !isTransient(field))
+              .toList();
+    }
+    if (own || !serializable) {
+      requireNoAddress(node, level, fields);
+    }
+    hashes.check(node, level, fields);
+    return fieldsLevel(
+        node, level, fields.stream().filter(field -> !hashes.isCache(field)).toList());
+  }
+
+  /**
+   * The fields of the user's class that any code can read. The others stay here: they may be
+   * secret.
+   */
+  private List<Field> readFields(Class<?> type, Class<?> level) {
+    boolean isEnum = Enum.class.isAssignableFrom(type);
+    return instanceFields(level).stream()
+        .filter(field -> (isEnum || !isTransient(field)) && reach.isRead(field, type))
+        .toList();
+  }
+
+  private void requireNoAddress(Node node, Class<?> level, List<Field> fields) {
+    for (Field field : fields) {
+      if (field.getType() == long.class
+          && !Long.valueOf(0).equals(DeepAccess.get(field, node.value))
+          && nativeUsers.computeIfAbsent(level, this::usesNativeCode)) {
+        throw new Obstacle(
+            node, "its field " + field.getName() + " may be an address in this process");
+      }
+    }
+  }
+
+  private boolean usesNativeCode(Class<?> type) {
+    ClassPath.Owner owner = classPath.owner(type);
+    String name = Type.getInternalName(type);
+    if (owner != ClassPath.Owner.LIBRARY) {
+      return owner == ClassPath.Owner.USER && classPath.parse(name).hasNativeMethods();
+    }
+    return classPath.mentions(name).types().stream()
+        .anyMatch(
+            other ->
+                other.equals("sun/misc/Unsafe")
+                    || (classPath.owner(other) == ClassPath.Owner.LIBRARY
+                        && classPath.mentions(other).hasNativeMethods()));
+  }
+
+  private Node.@Nullable Level fieldsLevel(Node node, Class<?> level, List<Field> fields) {
+    return fields.isEmpty()
+        ? null
+        : new Node.Level(level, LevelTag.FIELDS, List.of(graph.fields(node, fields)));
+  }
+
+  private Node.Level hookLevel(Node node, Class<?> level) throws Throwable {
+    HookOutput out = hookOutput(node, serialFields(level));
+    MethodHandle writeObject = HOOKS.get(level).writeObject();
+    if (writeObject == null) {
+      out.defaultWriteObject();
+    } else {
+      writeObject.invokeExact(node.value, (ObjectOutputStream) out);
+    }
+    return new Node.Level(level, LevelTag.HOOK, out.items());
+  }
+
+  private HookOutput hookOutput(Node node, List<Field> defaults) throws IOException {
+    return new HookOutput(
+        (value, place) -> graph.part(node, value, place, Object.class),
+        () -> graph.fields(node, defaults));
+  }
+
+  private void useHooks(Class<?> type) {
+    if (hooked.add(type)) {
+      reach.serialHooks(type);
+    }
+  }
+
+  /**
+   * What is known before all code has been reached. {@link Sections} decides the user's own
+   * classes.
+   */
+  private Node.Mutability mutabilityOf(Node node) {
+    Class<?> type = node.value.getClass();
+    if (JdkTypes.isValue(node.value) || Packages.homeOf(type.getName()) == Packages.Home.RUNTIME) {
+      return type == FrameBuilder.class ? Node.Mutability.MUTABLE : Node.Mutability.FROZEN;
+    }
+    if (JdkTypes.isImmutableHolder(type)
+        || (node.helper && node.resolution == Resolution.REPLACE)) {
+      return Node.Mutability.SHALLOW;
+    }
+    for (Class<?> level = type;
+        level != Object.class && level != Enum.class && level != Record.class;
+        level = level.getSuperclass()) {
+      Predicate<Field> changes =
+          graph.isUsers(level)
+              ? Instances::isTransient
+              : field -> isTransient(field) || !Modifier.isFinal(field.getModifiers());
+      if (JdkTypes.isJdk(level)
+          || node.factory != null
+          || instanceFields(level).stream().anyMatch(changes)) {
+        return Node.Mutability.MUTABLE;
+      }
+    }
+    return Node.Mutability.SHALLOW;
+  }
+
+  private static List<Field> serialFields(Class<?> level) {
+    return Arrays.stream(ObjectStreamClass.lookup(level).getFields())
+        .map(field -> DeepAccess.findField(level, field.getName()))
+        .filter(Objects::nonNull)
+        .toList();
+  }
+
+  static List<Field> instanceFields(Class<?> level) {
+    return DeepAccess.fields(level).stream()
+        .filter(field -> !Modifier.isStatic(field.getModifiers()))
+        .toList();
+  }
+
+  private boolean hasTransientField(Class<?> type) {
+    return Stream.<Class<?>>iterate(type, graph::isUsers, Class::getSuperclass)
+        .flatMap(level -> instanceFields(level).stream())
+        .anyMatch(Instances::isTransient);
+  }
+
+  private static boolean isTransient(Field field) {
+    return Modifier.isTransient(field.getModifiers());
+  }
+}
