@@ -1,5 +1,6 @@
 package dev.kindling.internal.driver;
 
+import java.util.Collections;
 import java.io.IOException;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
@@ -131,12 +132,11 @@ record ScalaObject(@Nullable Object value) {
 
   private static <T extends Executable> T fitting(T[] candidates, String name, Object[] arguments)
       throws NoSuchMethodException {
-    for (T candidate : candidates) {
-      if (candidate.getName().equals(name) && takes(candidate.getParameterTypes(), arguments)) {
-        return candidate;
-      }
-    }
-    throw new NoSuchMethodException(name);
+    // A generic overload, such as a Scala function's apply(Object), fits too but is not the one meant.
+    return Arrays.stream(candidates)
+        .filter(candidate -> candidate.getName().equals(name) && takes(candidate.getParameterTypes(), arguments))
+        .min(Comparator.comparingInt(candidate -> Collections.frequency(List.of(candidate.getParameterTypes()), Object.class)))
+        .orElseThrow(() -> new NoSuchMethodException(name));
   }
 
   private static boolean takes(Class<?>[] types, Object[] arguments) {

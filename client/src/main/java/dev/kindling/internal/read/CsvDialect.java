@@ -39,6 +39,12 @@ record CsvDialect(String delimiter, String quote, String escape) {
         + isOdd("regexp_replace(" + bare + ", " + SqlText.string(inside) + ", '')");
   }
 
+  /** SQL for whether a line's last quote begins a cell, and cannot be the end of one. */
+  String surelyOpensACell(String line) {
+    String opener = "(^|%2$s)%1$s(?!\\s*($|%2$s))[^%1$s]*+$".formatted(Pattern.quote(quote), Pattern.quote(delimiter));
+    return "regexp_like(" + withoutEscapedQuotes(line) + ", " + SqlText.string(opener) + ")";
+  }
+
   private String isOdd(String text) {
     return "(length(%s) - length(%s)) %% 2 = 1".formatted(text, remove(text, quote));
   }

@@ -95,6 +95,8 @@ final class CsvSurvey {
     String quote = SqlText.string(dialect.quote());
     String bare = dialect.withoutEscapedQuotes(LINE);
     String hasQuote = "contains(line, %1$s) AND contains(%2$s, %1$s)".formatted(quote, bare);
+    String odd = "contains(line, %s) AND %s".formatted(quote, dialect.opensOrClosesACell(LINE));
+    String opens = odd + " AND " + dialect.surelyOpensACell(LINE);
     String blank = "line IN ('', chr(13))";
     String endsInReturn = "endswith(line, chr(13))";
     String notUtf8 =
@@ -106,10 +108,8 @@ final class CsvSurvey {
             new SqlColumn("first", "CAST(min_by(line, IF(" + blank + ", NULL, place)) AS BINARY)"),
             new SqlColumn(
                 "lastQuoted", "CAST(max_by(line, IF(" + hasQuote + ", place, NULL)) AS BINARY)"),
-            new SqlColumn(
-                "odd",
-                "count_if(contains(line, %s) AND %s)"
-                    .formatted(quote, dialect.opensOrClosesACell(LINE))),
+            new SqlColumn("odd", "count_if(" + odd + ")"),
+            new SqlColumn("opens", "count_if(" + opens + ")"),
             new SqlColumn("lines", "count(1)"),
             new SqlColumn("blank", "count_if(" + blank + ")"),
             new SqlColumn("returns", "count_if(" + endsInReturn + ")"),
@@ -235,12 +235,11 @@ final class CsvSurvey {
           "it is not UTF-8 text.\n  Name its encoding, as in option(\"encoding\", \"ISO-8859-1\").");
     }
     String quoted = file.lastQuoted();
-    if (spansLines()
-        && quoted != null
-        && dialect.endsInOpenQuote(quoted, file.sum("odd") % 2 == 1)) {
+    boolean atEnd = quoted != null && dialect.endsInOpenQuote(quoted, file.sum("odd") % 2 == 1);
+    if (spansLines() && (atEnd || 2 * file.sum("opens") > file.sum("odd"))) {
       throw file.fault(
-          "a quote is never closed, so all that follows it would be one cell.\n  line: %s\n  Close it or, if quotes mean nothing in this file, use option(\"quote\", \"\")."
-              .formatted(ValueText.brief(quoted.strip())));
+          "a quote is never closed, so the rows after it would be one cell.%s\n  Close it or, if quotes mean nothing in this file, use option(\"quote\", \"\")."
+              .formatted(atEnd && quoted != null ? "\n  line: " + ValueText.brief(quoted.strip()) : ""));
     }
     if (spansLines() && columns.size() == 1 && file.sum("blank") > 0 && file.sum("odd") == 0) {
       throw file.fault(

@@ -1,5 +1,6 @@
 package dev.kindling.internal.session;
 
+import org.slf4j.event.Level;
 import com.google.common.base.Suppliers;
 import com.google.protobuf.ByteString;
 import dev.kindling.QueryException;
@@ -66,7 +67,8 @@ public final class DriverTasks {
       case DONE, REFUSED -> Optional.of(value(reply));
       case UNAVAILABLE, FAILED -> {
         unavailable = reply.status() == DriverCall.Status.UNAVAILABLE;
-        LOG.debug("The driver cannot handle files for Kindling: {}", reply.problem());
+        LOG.atLevel(unavailable ? Level.DEBUG : Level.INFO)
+            .log("Going on without the driver's help with files: {}", reply.problem());
         yield Optional.empty();
       }
     };

@@ -101,7 +101,7 @@ class CsvReadIT extends SparkTest {
           """
           id,x;1,"5 inch;2,b;3,c;      | id string, x string    | a quote is never closed
           id,x;1,";2,b                 | id string, x string    | a quote is never closed
-          id,x;1,"5 inch;2,"b";        | id string, x string    | quote
+          id,x;1,"5 inch;2,"b";        | id string, x string    | a quote is never closed
           id,x;1,a,b;                  | id string, x string    | a row does not have 2 cells: 1,a,b
           x;a;;b;                      | x string               | one column and blank lines
           x,id;1,2;                    | id int, x int          | its header differs from the schema
