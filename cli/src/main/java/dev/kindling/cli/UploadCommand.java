@@ -1,5 +1,9 @@
 package dev.kindling.cli;
 
+import java.util.List;
+import java.util.stream.Stream;
+import dev.kindling.frame.Field;
+import dev.kindling.frame.DataType;
 import dev.kindling.Spark;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
@@ -81,8 +85,23 @@ final class UploadCommand implements Callable<Integer> {
       if (save.keepsColumns()) {
         throw e;
       }
-      // An overwrite may change the table's types.
-      return csv.read(source);
+      // An overwrite may change a column's type, but one that fits keeps it.
+return csv.read(source, Schema.of(fitting(source, columns, columns.fields())));
+    }
+  }
+
+  /** Those of some columns whose types the file's values fit. Meanwhile the others are text. */
+  private List<Field> fitting(Path source, Schema all, List<Field> some) {
+    List<Field> trial =
+        all.fields().stream().map(field -> some.contains(field) ? field : new Field(field.name(), DataType.Simple.STRING)).toList();
+    try {
+      csv.read(source, Schema.of(trial));
+      return some;
+    } catch (IllegalArgumentException e) {
+      int half = some.size() / 2;
+      return half == 0
+          ? List.of()
+          : Stream.concat(fitting(source, all, some.subList(0, half)).stream(), fitting(source, all, some.subList(half, some.size())).stream()).toList();
     }
   }
 }

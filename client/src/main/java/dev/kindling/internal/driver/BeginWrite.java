@@ -40,8 +40,13 @@ public record BeginWrite(Destination destination, @Nullable Stage stage)
     StagingArea area = new StagingArea(place.storage(), place.path());
     return area.exclusively(
         () -> {
-          String id = area.begin(Instant.now());
           Destination.TableName table = destination.table();
+          // The rows may come from the target, and another session may have written it.
+          new FileLists(driver, place).refreshViews();
+          if (table != null) {
+            new CatalogEntry(driver, table).forget();
+          }
+          String id = area.begin(Instant.now());
           try {
             if (stage != null && table != null) {
               new CatalogEntry(driver, table.stage(id))
@@ -63,7 +68,7 @@ public record BeginWrite(Destination destination, @Nullable Stage stage)
       return definition;
     }
     ScalaObject old = definition.call("schema");
-    ScalaObject given = driver.columnsOf(stage.view());
+    ScalaObject given = driver.planOf(stage.view()).call("schema").call("asNullable");
     List<ScalaObject> fields = new ArrayList<>();
     for (ScalaObject field : given.call("fields").items()) {
       String name = field.call("name").text();

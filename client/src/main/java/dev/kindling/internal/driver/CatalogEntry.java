@@ -138,7 +138,7 @@ record CatalogEntry(SparkDriver driver, TableName table) {
   }
 
   /** Drops the session's list of the table's files. */
-  private void forget() throws IOException {
+  void forget() throws IOException {
     driver.catalog().call("invalidateCachedTable", identifier());
   }
 

@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
  * @param numericPartitions for each partition column, whether its values are numbers
  * @param partitionNote what to note of a folder's partition columns, or empty
  * @param external whether a table that is created leaves its files when it is dropped
+ * @param rowsView a view of the rows. Without one, a write that would replace another's rows
+ *     commits nothing and gives false, since it must first be known whether it read the target.
  */
 public record CommitWrite(
     Destination destination,
@@ -21,7 +23,7 @@ public record CommitWrite(
     WriteMode mode,
     List<Boolean> numericPartitions,
     String partitionNote,
-    boolean external)
+    boolean external, @Nullable String rowsView)
     implements DriverTask<Boolean> {
   public CommitWrite {
     numericPartitions = List.copyOf(numericPartitions);
@@ -38,19 +40,35 @@ public record CommitWrite(
             throw new DriverCall.Refusal(
                 "its files were removed as abandoned, as happens when another write to the same target begins a day after this one. Nothing was written.");
           }
+          FileLists lists = new FileLists(driver, place);
+          if (replaces() && area.isOvertaken(id)) {
+            if (rowsView == null) {
+              return false;
+            }
+            if (lists.areReadBy(rowsView)) {
+              throw new DriverCall.Refusal(
+                  "its rows come from the target, which another write has changed meanwhile, and that change would be lost. Nothing was written.\n  Run it again.");
+            }
+          }
           Destination.TableName table = destination.table();
           if (table == null) {
-            commitFolder(driver, place, area);
+            commitFolder(place, area);
           } else {
             commitTable(driver, table, place, area);
           }
-          afterwards(area::supersedeJournals);
+          afterwards(() -> area.announce(id));
+          afterwards(lists::refreshViews);
+          afterwards(lists::refreshCaches);
           destination.tidy(driver, area);
           return true;
         });
   }
 
-  private void commitFolder(SparkDriver driver, SparkDriver.Place place, StagingArea area)
+  private boolean replaces() {
+    return mode == WriteMode.OVERWRITE || mode == WriteMode.OVERWRITE_PARTITIONS;
+  }
+
+  private void commitFolder(SparkDriver.Place place, StagingArea area)
       throws IOException {
     if (mode == WriteMode.CREATE) {
       requireEmpty(place);
@@ -63,7 +81,7 @@ public record CommitWrite(
               partitionNote.getBytes(UTF_8));
     }
     moveFiles(place, area, null);
-    afterwards(() -> driver.refresh("refreshByPath", place.path()));
+    
   }
 
   /**

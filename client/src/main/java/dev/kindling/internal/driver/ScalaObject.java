@@ -112,6 +112,10 @@ record ScalaObject(@Nullable Object value) {
     return entries;
   }
 
+  boolean is(String simpleClassName) {
+    return value != null && value.getClass().getName().endsWith("." + simpleClassName);
+  }
+
   boolean isTrue() {
     return Objects.equals(value, true);
   }

@@ -21,8 +21,8 @@ public final class SparkDriver {
             .call("get"));
   }
 
-  /** A path as a write with these options would resolve it, and the storage that holds it. */
-  record Place(Storage storage, String path) {}
+  /** A path as a write with these options would resolve it, with and without its links followed, and the storage that holds it. */
+  record Place(Storage storage, String path, String asGiven) {}
 
   Place place(String path, Map<String, String> options) throws IOException {
     ScalaObject conf =
@@ -31,16 +31,16 @@ public final class SparkDriver {
     ScalaObject files = given.call("getFileSystem", conf);
     String qualified = files.call("makeQualified", given).text();
     return qualified.startsWith(LocalStorage.SCHEME)
-        ? new Place(new LocalStorage(), LocalStorage.withoutLinks(qualified))
-        : new Place(new HadoopStorage(files), qualified);
+        ? new Place(new LocalStorage(), LocalStorage.withoutLinks(qualified), qualified)
+        : new Place(new HadoopStorage(files), qualified, qualified);
   }
 
   ScalaObject catalog() throws IOException {
     return session.call("sessionState").call("catalog");
   }
 
-  ScalaObject columnsOf(String view) throws IOException {
-    return session.call("table", view).call("schema").call("asNullable");
+  ScalaObject planOf(String view) throws IOException {
+    return session.call("table", view).call("queryExecution").call("analyzed");
   }
 
   /** Drops what the server has cached of a table or a path. */

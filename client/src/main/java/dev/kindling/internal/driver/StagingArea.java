@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  *
  * <ul>
  *   <li>{@code open}, until the write is committed or given up;
+ *   <li>{@code overtaken}, if another write has been committed since it began;
  *   <li>{@code new}, the files that Spark writes;
  *   <li>{@code journal}, the renames of a commit that has begun;
  *   <li>{@code old}, the files that those have replaced.
@@ -134,13 +135,19 @@ final class StagingArea {
     return litter;
   }
 
-  /** After a whole overwrite, nothing of an earlier commit is worth keeping. */
-  void supersedeJournals() throws IOException {
+  /** Tells the other writes of a commit. It has replaced whatever an unfinished one had moved. */
+  void announce(String committed) throws IOException {
     for (String id : ids()) {
       if (hasJournal(id)) {
         close(id);
+      } else if (!id.equals(committed) && isOpen(id)) {
+        storage.write(file(id, "overtaken"), new byte[0]);
       }
     }
+  }
+
+  boolean isOvertaken(String id) throws IOException {
+    return storage.exists(file(id, "overtaken"));
   }
 
   private List<String> ids() throws IOException {

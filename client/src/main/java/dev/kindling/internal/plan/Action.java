@@ -69,9 +69,9 @@ public sealed interface Action {
     }
   }
 
-  record SqlColumn(String name, String sql, @Nullable String comment) {
+  record SqlColumn(String name, String sql, Map<String, String> metadata) {
     public SqlColumn(String name, String sql) {
-      this(name, sql, null);
+      this(name, sql, Map.of());
     }
   }
 }

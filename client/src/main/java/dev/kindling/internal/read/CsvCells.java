@@ -62,10 +62,8 @@ record CsvCells(Map<String, String> given) {
           .formatted(rounded, SqlText.tryCast(cast, finest), SqlText.tryCast(text, finest), cast);
     }
     if (type == Simple.FLOAT || type == Simple.DOUBLE) {
-      // Java's parser, which Spark's cast uses, takes 3d and 5f for numbers.
-      return "IF(right(%1$s, 1) IN ('d', 'D', 'f', 'F') AND lower(right(%1$s, 3)) <> 'inf', NULL, %2$s)"
-          .formatted(text, cast);
-    }
+      return "IF(%s, NULL, %s)".formatted(isInexact(text, cast, type), cast);
+}
     String shape =
         switch ((Simple) type) {
           case DATE -> DAY + "([ T]0?0:00(:00(\\.0*)?)?)?$";
@@ -74,6 +72,26 @@ record CsvCells(Map<String, String> given) {
           default -> "";
         };
     return shape.isEmpty() ? cast : "IF(%s, %s, NULL)".formatted(matches(text, shape), cast);
+  }
+
+  /** A fraction gets the nearest value. A whole number must be held exactly, and none may overflow. */
+  private static String isInexact(String text, String number, DataType type) {
+    // Java's parser, which Spark's cast uses, takes 3d and 5f for numbers.
+    String suffixed = "right(%1$s, 1) IN ('d', 'D', 'f', 'F') AND lower(right(%1$s, 3)) <> 'inf'".formatted(text);
+    String overflows = "abs(%s) = double('inf') AND %s".formatted(number, matches(text, "\\d"));
+    String underflows = "%s = 0 AND %s".formatted(number, matches(text, "^[^eE]*[1-9]"));
+    DataType whole = new DataType.Decimal(38, 0);
+    String rounds =
+        "abs(%s) >= %s AND %s AND NOT %s <=> %s AND %s <> %s"
+            .formatted(
+                number,
+                type == Simple.FLOAT ? "16777216D" : "9007199254740992D",
+                matches(text, "^[-+]?\\d{1,18}$"),
+                SqlText.tryCast(number, Simple.LONG),
+                SqlText.tryCast(text, Simple.LONG),
+                SqlText.tryCast(number, whole),
+                SqlText.tryCast(text, whole));
+    return "(%s) OR (%s) OR (%s) OR (%s)".formatted(suffixed, overflows, underflows, rounds);
   }
 
   private static String matches(String text, String pattern) {

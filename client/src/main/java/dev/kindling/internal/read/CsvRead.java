@@ -100,12 +100,15 @@ final class CsvRead {
         .plan();
   }
 
-  /**
-   * With {@code multiLine}, Spark takes each file's path as a pattern once more to find its header.
-   */
   private static Schema header(FileReads.Files files, Map<String, String> options) {
-    boolean escaped = files.paths().stream().anyMatch(path -> path.contains("\\"));
-    return files.describe(
-        "csv", null, escaped ? FormatOptions.with(options, "multiLine", false) : options);
+    return files.describe("csv", null, FileReads.forHeader(options, files.paths()));
+  }
+
+  /** The columns that a folder would have if it had rows. */
+  static Schema asText(PartitionNote note) {
+    return Schema.of(
+        note.all().fields().stream()
+            .map(field -> note.columns().has(field.name()) ? field : new Field(field.name(), Simple.STRING))
+            .toList());
   }
 }

@@ -116,7 +116,8 @@ final class CsvSurvey {
             new SqlColumn("lastReturns", "max_by(" + endsInReturn + ", place)"),
             new SqlColumn(
                 "quotedNa", "count_if(contains(line, " + SqlText.string(quotedNa()) + "))"),
-            // Besides the answer, a set makes Spark aggregate in a hash table, and not by sorting.
+            new SqlColumn("na", "count_if(contains(line, 'NA'))"),
+ // Besides the answer, a set makes Spark aggregate in a hash table, and not by sorting.
             new SqlColumn("notUtf8", "collect_set(IF(" + notUtf8 + ", true, NULL))"));
     Map<String, List<Row>> blocks = new LinkedHashMap<>();
     files
@@ -132,7 +133,9 @@ final class CsvSurvey {
                     .add(row));
 
     Map<String, String> needed = new HashMap<>();
-    boolean fromR = hasHeader && !blocks.isEmpty() && !files.given().containsKey("nullValue");
+    FileLines fromR = null;
+    boolean fromOthers = false;
+    boolean allCrLf = true;
     boolean quotedNa = false;
     boolean cellsSpanLines =
         blocks.values().stream().flatMap(List::stream).anyMatch(block -> block.getLong("odd") > 0);
@@ -143,7 +146,8 @@ final class CsvSurvey {
       if (first == null) {
         continue;
       }
-      check(file);
+      check(file, first);
+ allCrLf &= first.endsWith("\r");
       if (mixesLineEndings(file, first)) {
         if (cellsSpanLines) {
           throw file.fault(
@@ -156,7 +160,11 @@ final class CsvSurvey {
       // With a line break in a name, the first line is not the whole header.
       boolean whole = first.chars().filter(c -> c == dialect.quote().charAt(0)).count() % 2 == 0;
       List<String> header = dialect.cells(first.replaceFirst("(?s)\r.*", ""));
-      fromR &= dialect.quotesAllText(header);
+      if (file.sum("na") > 0 && hasHeader && !files.given().containsKey("nullValue")) {
+        boolean quotesAllText = dialect.quotesAllText(header);
+        fromR = quotesAllText ? file : fromR;
+        fromOthers |= !quotesAllText;
+      }
       if (hasHeader && whole && !Boolean.parseBoolean(options.get("enforceSchema"))) {
         List<String> names = header.stream().map(dialect::name).toList();
         expected = expected == null ? names : expected;
@@ -167,7 +175,15 @@ final class CsvSurvey {
         }
       }
     }
-    return new Findings(needed, fromR ? columnsWithBareNa(quotedNa) : Set.of());
+    if (fromR != null && fromOthers) {
+      throw fromR.fault(
+          "it quotes all text, so a bare NA in it is missing, but in other files NA is text.\n  Read the two kinds apart, or choose with option(\"nullValue\", ...).");
+    }
+    if (cellsSpanLines && allCrLf && spansLines() && !files.given().containsKey("lineSep")) {
+      // Told the separator, Spark 4 leaves the line breaks inside quotes as they are.
+      needed.put("lineSep", "\r\n");
+    }
+    return new Findings(needed, fromR != null ? columnsWithBareNa(quotedNa) : Set.of());
   }
 
   private List<SqlColumn> summary(List<SqlColumn> facts) {
@@ -229,7 +245,10 @@ final class CsvSurvey {
     }
   }
 
-  private void check(FileLines file) {
+  private void check(FileLines file, String first) {
+    if (first.strip().matches("sep=.")) {
+      throw file.fault("it begins with Excel's line " + first.strip() + ", which Spark would take for the header.\n  Remove that line, and give option(\"sep\", ...).");
+    }
     if (file.sum("notUtf8") > 0) {
       throw file.fault(
           "it is not UTF-8 text.\n  Name its encoding, as in option(\"encoding\", \"ISO-8859-1\").");

@@ -1,5 +1,9 @@
 package dev.kindling.internal.read;
 
+import dev.kindling.internal.driver.FindPaths.Kind;
+import java.util.HashMap;
+import com.google.common.collect.Streams;
+import org.slf4j.LoggerFactory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
@@ -23,6 +27,8 @@ public final class FileReads {
   private static final Set<String> FILES =
       Set.of("parquet", "orc", "avro", "csv", "json", "xml", "text", "binaryfile");
 
+  private static final int FEW = 20;
+
   private FileReads() {}
 
   public static Plan plan(
@@ -39,18 +45,23 @@ public final class FileReads {
     }
     Map<String, String> options = paths.isEmpty() ? FormatOptions.without(given, "path") : given;
     String base = options.getOrDefault("basePath", wanted.get(0));
-    // The first is for the note. Of the others, only one with a pattern's characters needs a look.
+    // The first is for the note. Of a long list, only a path with an odd name needs a look.
     List<String> asked = new ArrayList<>(List.of(base));
-    wanted.stream().filter(path -> !literal(path).equals(path)).forEach(asked::add);
-    Optional<FindPaths.Found> found =
-        session.commands().driver().attempt(new FindPaths(asked, options));
+    wanted.stream()
+        .filter(path -> !path.equals(base))
+        .filter(path -> wanted.size() <= FEW || !literal(path).equals(path) || path.matches("(.*/)?[_.][^/]*"))
+        .forEach(asked::add);
+    Optional<FindPaths.Found> found = session.commands().driver().attempt(new FindPaths(asked, options));
+    Map<String, Kind> kinds = new HashMap<>();
+    found.ifPresent(facts -> Streams.forEachPair(asked.stream(), facts.kinds().stream(), kinds::put));
     List<String> resolved = new ArrayList<>();
     for (String path : wanted) {
+      Kind kind = kinds.get(path);
+      if (kind != null) {
+        requireReadable(path, kind, Boolean.parseBoolean(options.get("recursiveFileLookup")));
+      }
       boolean asWritten =
-          !literal(path).equals(path)
-              && found
-                  .map(facts -> facts.exist().get(asked.indexOf(path)))
-                  .orElseGet(() -> exists(session, path, options));
+          !literal(path).equals(path) && (kind != null ? kind != Kind.MISSING : exists(session, path, options));
       resolved.add(asWritten ? literal(path) : path);
     }
     PartitionNote note =
@@ -59,6 +70,10 @@ public final class FileReads {
             .filter(text -> !text.isEmpty())
             .map(text -> PartitionNote.parse(text, base))
             .orElse(null);
+    if (note != null && wanted.equals(List.of(base)) && kinds.get(base) == Kind.EMPTY && !base.matches(".*=[^/]*/?")) {
+      Schema none = schema != null ? schema : name.equals("csv") ? CsvRead.asText(note) : note.all();
+      return SqlRelation.read(format, none, options, resolved).plan();
+    }
     Files files = new Files(session, resolved, options, note);
     if (name.equals("csv")) {
       return CsvRead.plan(files, schema);
@@ -71,6 +86,26 @@ public final class FileReads {
     return SqlRelation.read(
             format, files.withPartitionTypes(columns, schema != null), all, resolved)
         .plan();
+  }
+
+  /** Spark reads no row of these, and with a schema it raises no error. */
+  private static void requireReadable(String path, Kind kind, boolean recursive) {
+    String fix = "To read them, add option(\"recursiveFileLookup\", true).";
+    if (kind == Kind.HIDDEN_FILE) {
+      throw new IllegalArgumentException(path + ": Spark reads no file whose name begins with _ or a dot.\n  Rename it.");
+    }
+    if (kind == Kind.ONLY_SUBFOLDERS && !recursive) {
+      throw new IllegalArgumentException(path + ": all its files are in subfolders.\n  " + fix);
+    }
+    if (kind == Kind.ALSO_SUBFOLDERS && !recursive) {
+      LoggerFactory.getLogger("dev.kindling").warn("The files in subfolders of {} are not read. {}", path, fix);
+    }
+  }
+
+  /** With {@code multiLine}, Spark takes each file's path as a pattern once more to find its header. */
+  public static Map<String, String> forHeader(Map<String, String> options, List<String> paths) {
+    boolean escaped = paths.stream().anyMatch(path -> path.contains("\\"));
+    return escaped ? FormatOptions.with(options, "multiLine", false) : options;
   }
 
   /** A path with the characters of Hadoop's patterns escaped. */

@@ -1,5 +1,6 @@
 package dev.kindling.internal.wire;
 
+import java.util.stream.Collectors;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action.SqlColumn;
 import dev.kindling.internal.plan.Plan;
@@ -102,8 +103,11 @@ public final class SqlRelation {
   private static Expression aliased(SqlColumn column) {
     Expression.Builder out = Expression.newBuilder();
     var alias = out.getAliasBuilder().setExpr(expression(column.sql())).addName(column.name());
-    if (column.comment() != null) {
-      alias.setMetadata("{\"comment\":" + Json.quote(column.comment()) + "}");
+    if (!column.metadata().isEmpty()) {
+      alias.setMetadata(
+          column.metadata().entrySet().stream()
+              .map(entry -> Json.quote(entry.getKey()) + ":" + Json.quote(entry.getValue()))
+              .collect(Collectors.joining(",", "{", "}")));
     }
     return out.build();
   }

@@ -30,7 +30,7 @@ final class CopiedWrite {
       stored.add(
           new Action.SqlColumn(
               input + "_" + column.name().replaceAll("[^A-Za-z0-9]+", "_"), column.sql()));
-      restored.add(new Action.SqlColumn(column.name(), input, column.comment()));
+      restored.add(new Action.SqlColumn(column.name(), input, column.metadata()));
     }
     Runnable drop = () -> run.sql("DROP TABLE IF EXISTS " + table);
     long count;

@@ -21,10 +21,9 @@ record Existing(
     Schema schema,
     Map<String, String> declaredTypes,
     Map<String, String> comments,
-    List<String> partitioning,
-    Map<String, String> details) {
+    List<String> partitioning, List<String> clustering, Map<String, String> details) {
   Existing(String format, Schema schema, List<String> partitioning) {
-    this(format, schema, Map.of(), Map.of(), partitioning, Map.of());
+    this(format, schema, Map.of(), Map.of(), partitioning, List.of(), Map.of());
   }
 
   /** Reads the rows of DESCRIBE TABLE EXTENDED, which begin with one for each column. */
@@ -33,7 +32,8 @@ record Existing(
     Map<String, String> comments = new HashMap<>();
     Map<String, String> details = new HashMap<>();
     List<String> partitioning = new ArrayList<>();
-    String section = "";
+    List<String> clustering = new ArrayList<>();
+ String section = "";
     for (Row row : description.rows()) {
       String name = Objects.toString(row.get(0), "");
       String value = Objects.toString(row.get(1), "");
@@ -48,6 +48,8 @@ record Existing(
         section = name;
       } else if (section.equals("# Partition Information") && !name.matches("|# col_name")) {
         partitioning.add(columnOrText(name, schema));
+      } else if (section.equals("# Clustering Information") && !name.matches("|# col_name")) {
+        clustering.add(columnOrText(name, schema));
       } else if (section.equals("# Partitioning") && name.startsWith("Part ")) {
         partitioning.add(columnOrText(value, schema));
       } else if (section.equals("# Detailed Table Information")) {
@@ -55,17 +57,41 @@ record Existing(
       }
     }
     return new Existing(
-        Formats.name(details.getOrDefault("Provider", "")),
+        format(description),
         schema,
         types,
         comments,
-        partitioning,
-        details);
+        partitioning, clustering, details);
+  }
+
+  static String format(Frame description) {
+    String format = "";
+    boolean inDetails = false;
+    for (Row row : description.rows()) {
+      inDetails |= "# Detailed Table Information".equals(row.get(0));
+      if (inDetails && "Provider".equals(row.get(0))) {
+        format = Formats.name(Objects.toString(row.get(1), ""));
+      }
+    }
+    return format;
   }
 
   private static String columnOrText(String text, Schema schema) {
     String unquoted = text.replaceFirst("(?s)^`(.*)`$", "$1").replace("``", "`");
     return !schema.has(text) && schema.has(unquoted) ? unquoted : text;
+  }
+
+  /** What Spark keeps beside a column's type: its comment and, if the type stays, its length. */
+  Map<String, String> metadata(String column, boolean keepsType) {
+    Map<String, String> metadata = new HashMap<>();
+    if (comments.containsKey(column)) {
+      metadata.put("comment", comments.get(column));
+    }
+    String declared = declaredTypes.getOrDefault(column, "");
+    if (keepsType && declared.matches("(var)?char\\(\\d+\\)")) {
+      metadata.put("__CHAR_VARCHAR_TYPE_STRING", declared);
+    }
+    return metadata;
   }
 
   boolean isView() {
@@ -80,6 +106,9 @@ record Existing(
     }
     if (serde.endsWith("LazySimpleSerDe")) {
       return Formats.HIVE_TEXT;
+    }
+    if (serde.endsWith("OpenCSVSerde")) {
+      return Formats.HIVE_CSV;
     }
     return serde.endsWith("OrcSerde") ? "orc" : format;
   }

@@ -14,15 +14,22 @@ import java.util.Map;
  * @param reading the options with which the files will be read
  * @param zone the one in which a partition's folder spells a timestamp
  * @param typedPartitions whether readers will know the types of the partition columns
+ * @param isTable whether the options are a table's own, and not a choice made for one export
  */
 record FormatLimits(
     String format,
     Map<String, String> writing,
     Map<String, String> reading,
     String zone,
-    boolean typedPartitions,
-    String sparkVersion) {
+    boolean typedPartitions, boolean isTable, String sparkVersion) {
   private static final String USE_PARQUET = "Use Parquet.";
+
+  /** For each type of time, the option that has its pattern, and the function that reads it. */
+  private static final Map<DataType, List<String>> TIME_OPTIONS =
+      Map.of(
+          Simple.DATE, List.of("dateFormat", "to_date"),
+          Simple.TIMESTAMP, List.of("timestampFormat", "to_timestamp_ltz"),
+          Simple.TIMESTAMP_NTZ, List.of("timestampNTZFormat", "to_timestamp_ntz"));
 
   /** A kind of value, as a condition with {@code %1$s} for the value, and what to say of it. */
   private record Limit(String condition, String reason, String fix) {}
@@ -33,6 +40,9 @@ record FormatLimits(
     String checked =
         NestedValues.rewrite(
             value, type, type, column, (part, kind, same, name) -> guard(part, name, limits(kind)));
+    if (format.equals(Formats.HIVE_CSV)) {
+      return guard(checked, column, List.of(new Limit("%1$s IS NULL", "Hive's CSV files have no null", USE_PARQUET)));
+    }
     boolean blankLine =
         format.equals("text")
             || (format.equals("csv")
@@ -84,23 +94,21 @@ record FormatLimits(
 
   private List<Limit> limits(DataType type) {
     List<Limit> limits = new ArrayList<>();
-    if (type == Simple.STRING && List.of("csv", "json", "xml").contains(format)) {
-      limits.add(notUtf8());
+    if (List.of("csv", "json", "xml").contains(format)) {
+      sparkText(type, limits);
     }
-    if (type == Simple.STRING && format.equals("csv")) {
-      csvText(limits);
-    }
-    if (type == Simple.STRING && List.of("text", Formats.HIVE_TEXT).contains(format)) {
+    if (type == Simple.STRING && List.of("text", Formats.HIVE_TEXT, Formats.HIVE_CSV).contains(format)) {
       limits.add(lineBreak(USE_PARQUET));
     }
-    if (type == Simple.STRING && format.equals(Formats.HIVE_TEXT)) {
-      String delimiter = reading.getOrDefault("field.delim", "\u0001");
+    if (format.equals(Formats.HIVE_TEXT) && type != Simple.BINARY) {
+      limits.add(hiveDelimiters());
+    }
+    if (format.equals(Formats.HIVE_CSV) && type == Simple.STRING) {
+      limits.add(new Limit("contains(%1$s, " + SqlText.string(reading.getOrDefault("escapeChar", "\\")) + ")", "Hive's CSV reader drops its escape character", USE_PARQUET));
+    }
+    if (format.equals("orc") && type == Simple.TIMESTAMP) {
       limits.add(
-          new Limit(
-              "contains(%%1$s, %s) OR %%1$s = %s"
-                  .formatted(SqlText.string(delimiter), SqlText.string("\\N")),
-              "Hive's text files have no way to quote its delimiter or its null",
-              USE_PARQUET));
+          new Limit("unix_micros(%1$s) BETWEEN -999999 AND -1", "ORC moves the last second of 1969 into 1970", USE_PARQUET));
     }
     if (List.of("orc", Formats.HIVE_TEXT).contains(format)
         && (type == Simple.DATE || type == Simple.TIMESTAMP)) {
@@ -113,6 +121,45 @@ record FormatLimits(
               USE_PARQUET));
     }
     return limits;
+  }
+
+  private void sparkText(DataType type, List<Limit> limits) {
+    if (type == Simple.STRING) {
+      limits.add(notUtf8());
+      String charset = writing.getOrDefault("encoding", writing.getOrDefault("charset", "UTF-8"));
+      if (!charset.matches("(?i)UTF-?(8|16|32).*")) {
+        limits.add(
+            new Limit(
+                "decode(encode(%%1$s, %1$s), %1$s) <> %%1$s".formatted(SqlText.string(charset)),
+                charset + " lacks one of its characters",
+                "Use UTF-8."));
+      }
+      if (format.equals("csv")) {
+        csvText(limits);
+      }
+    }
+    List<String> timeOption = TIME_OPTIONS.get(type);
+    String pattern = timeOption == null || !isTable ? null : reading.get(timeOption.get(0));
+    if (timeOption != null && pattern != null && !pattern.contains(".SSSSSS")) {
+      limits.add(
+          new Limit(
+              "%1$s(date_format(%%1$s, %2$s), %2$s) <> %%1$s".formatted(timeOption.get(1), SqlText.string(pattern)),
+              "the table's " + timeOption.get(0) + " leaves part of it out",
+              "Truncate it first, or use Parquet."));
+    }
+  }
+
+  /** Nested values are cut at the first control characters, unless the table names others. */
+  private Limit hiveDelimiters() {
+    StringBuilder characters = new StringBuilder("\\x01-\\x08");
+    for (String option : List.of("field.delim", "colelction.delim", "collection.delim", "mapkey.delim")) {
+      reading.getOrDefault(option, "").codePoints().forEach(c -> characters.append("\\x{%x}".formatted(c)));
+    }
+    return new Limit(
+        "regexp_like(CAST(%%1$s AS STRING), %s) OR CAST(%%1$s AS STRING) = %s"
+            .formatted(SqlText.string("[" + characters + "]"), SqlText.string(reading.getOrDefault("serialization.null.format", "\\N"))),
+        "Hive's text files have no way to quote a delimiter or their null",
+        USE_PARQUET);
   }
 
   private void csvText(List<Limit> limits) {

@@ -5,8 +5,9 @@ import java.util.Set;
 
 /** The kinds of format, by how their writes can be made safe. */
 final class Formats {
-  /** Hive's delimited text, which is no name of Spark's. */
+  // Two kinds of Hive's text files, for which Spark has no names.
   static final String HIVE_TEXT = "hive text";
+  static final String HIVE_CSV = "hive csv";
 
   private static final Set<String> PLAIN_FILES =
       Set.of("parquet", "orc", "avro", "csv", "json", "xml", "text", "hive");

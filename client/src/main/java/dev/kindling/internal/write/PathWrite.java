@@ -53,7 +53,7 @@ final class PathWrite {
     Destination destination = new Destination(path, run.request.options(), null);
     Optional<FolderFacts> seen = run.driver().attempt(new InspectFolder(destination, mode));
     FolderFacts facts =
-        seen.orElseGet(() -> FolderProbe.of(run.session, path, run.request.options()));
+        seen.map(PathWrite::withNote).orElseGet(() -> FolderProbe.of(run.session, path, run.request.options()));
     if (mode == WriteMode.CREATE && facts.kind() != Kind.NOTHING) {
       throw Writes.alreadyExists(run, "PATH_ALREADY_EXISTS", "42K04");
     }
@@ -91,9 +91,18 @@ final class PathWrite {
     return staged.isPresent() ? write.staged(staged.get(), shape) : write.unstaged(shape, facts);
   }
 
+  /** A partitioned folder with no rows has no file, so only its note tells what it is. */
+  private static FolderFacts withNote(FolderFacts facts) {
+    if (facts.kind() != Kind.NO_DATA || facts.partitionNote().isEmpty()) {
+      return facts;
+    }
+    PartitionNote note = PartitionNote.parse(facts.partitionNote(), facts.path());
+    return new FolderFacts(facts.path(), facts.kind(), note.files(), note.columns().names(), facts.partitionNote());
+  }
+
   private Shape shape(FolderFacts facts, boolean replacesAll) {
     Shape shape;
-    if (facts.kind() != Kind.DATA) {
+    if (facts.kind() != Kind.DATA && facts.partitionColumns().isEmpty()) {
       shape = Writes.shape(run, null);
     } else if (replacesAll) {
       // A folder's columns are only those of its files, so nothing but its partitioning lasts.
@@ -115,6 +124,9 @@ final class PathWrite {
 
   /** The columns of the files that are there. Text has no types, so there the rows' own count. */
   private Schema columns(FolderFacts facts) {
+    if (facts.kind() == Kind.NO_DATA && note != null) {
+      return note.all();
+    }
     Schema rows = run.schema();
     List<String> paths = List.of(FileReads.literal(facts.path()));
     boolean named =
@@ -127,8 +139,7 @@ final class PathWrite {
                 SqlRelation.read(
                         named ? format : "text",
                         null,
-                        FormatOptions.forReading(format, run.request.options()),
-                        paths)
+                        FileReads.forHeader(FormatOptions.forReading(format, run.request.options()), paths), paths)
                     .plan())
             .schema();
     List<Field> data = new ArrayList<>();
@@ -165,26 +176,23 @@ final class PathWrite {
         FormatOptions.forReading(format, run.request.options()),
         Writes.zone(run.session, options),
         typedPartitions || format.equals("delta"),
-        run.session.version());
+        false, run.session.version());
   }
 
   private OptionalLong staged(StagedWrite staged, Shape shape) {
     // A read applies the note by naming every column's type, which Kindling cannot do for all.
     boolean noted =
         !shape.partitioning().isEmpty()
-            && Formats.isPlainFiles(format)
-            && shape.columns().columns().stream()
+            && Formats.isPlainFiles(format) && !run.hasCollations() && shape.columns().columns().stream()
                 .noneMatch(
                     column ->
                         Types.contains(column.type(), DataType.Unsupported.class::isInstance));
     FormatLimits limits = limits(noted);
     String text = "";
     if (noted) {
-      List<Field> fields = new ArrayList<>();
-      for (String name : shape.partitioning()) {
-        fields.add(new Field(name, shape.columns().find(name).orElseThrow().type()));
-      }
-      text = new PartitionNote(Schema.of(fields), limits.zone()).text();
+      List<Field> fields =
+          shape.columns().withLast(shape.partitioning()).columns().stream().map(column -> new Field(column.name(), column.type())).toList();
+      text = new PartitionNote(format, limits.zone(), shape.partitioning().size(), Schema.of(fields)).text();
     }
     // A Delta table has one log, so two first writes cannot be added up.
     WriteMode mode =
@@ -192,8 +200,7 @@ final class PathWrite {
             ? WriteMode.CREATE
             : shape.mode();
     Action.Rows rows = run.rows(shape.within(limits).columns());
-    return staged.finish(
-        shape,
+    return staged.finish(shape, rows,
         mode,
         text,
         false,

@@ -1,5 +1,7 @@
 package dev.kindling.internal.write;
 
+import org.slf4j.Logger;
+import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.WriteMode;
 import dev.kindling.internal.util.Names;
@@ -17,7 +19,8 @@ import org.slf4j.LoggerFactory;
  * @param redefines whether the columns or the partitioning of an existing target change
  */
 record Shape(WriteMode mode, StoredColumns columns, List<String> partitioning, boolean redefines) {
-  private static final Pattern TRANSFORM =
+  private static final Logger LOG = LoggerFactory.getLogger("dev.kindling");
+ private static final Pattern TRANSFORM =
       Pattern.compile("\\w+\\((?:\\d+, *)?(?:`((?:[^`]|``)+)`|([^.,)]+)).*", Pattern.DOTALL);
 
   /**
@@ -52,6 +55,12 @@ record Shape(WriteMode mode, StoredColumns columns, List<String> partitioning, b
       boolean same =
           partitioning.equals(current)
               && (columns.areThoseOf(target) || columns.withLast(partitioning).areThoseOf(target));
+      for (Field old : target.schema().fields()) {
+        columns
+            .find(old.name())
+            .filter(column -> !column.kept())
+            .ifPresent(column -> LOG.warn("Column `{}` of the target changes from {} to {}.", old.name(), old.type(), column.type()));
+      }
       return new Shape(mode, columns, partitioning, !same);
     }
     if (asked != null && !String.join("\0", asked).equalsIgnoreCase(String.join("\0", current))) {
@@ -84,7 +93,7 @@ record Shape(WriteMode mode, StoredColumns columns, List<String> partitioning, b
       if (columns.find(column).isPresent()) {
         kept.add(part);
       } else {
-        LoggerFactory.getLogger("dev.kindling")
+        LOG
             .warn(
                 "The new rows have no column `{}`, so the target is no longer partitioned by it.",
                 column);

@@ -1,5 +1,7 @@
 package dev.kindling.internal.write;
 
+import org.jspecify.annotations.Nullable;
+import dev.kindling.internal.plan.Action;
 import dev.kindling.CancelledException;
 import dev.kindling.ConnectionException;
 import dev.kindling.internal.driver.AbortWrite;
@@ -26,8 +28,7 @@ record StagedWrite(WriteRun run, Destination destination, BeginWrite.Begun begun
   }
 
   /** Lets {@code fill} write the files, and commits them. */
-  OptionalLong finish(
-      Shape shape,
+  OptionalLong finish(Shape shape, Action.Rows given,
       WriteMode mode,
       String partitionNote,
       boolean external,
@@ -42,8 +43,11 @@ record StagedWrite(WriteRun run, Destination destination, BeginWrite.Begun begun
       rows = fill.apply(begun);
       committing = true;
       run.targetMayChange("");
-      run.driver()
-          .run(new CommitWrite(destination, begun.id(), mode, numeric, partitionNote, external));
+      Function<@Nullable String, Boolean> commit =
+          view -> run.driver().run(new CommitWrite(destination, begun.id(), mode, numeric, partitionNote, external, view));
+      if (!commit.apply(null)) {
+        run.withView(given, commit);
+      }
       return rows;
     } catch (ConnectionException e) {
       throw e;

@@ -24,9 +24,9 @@ record StoredColumns(List<Column> columns) {
    *
    * @param kept whether the target has this column already, with this type
    */
-  record Column(String name, DataType type, String sql, @Nullable String comment, boolean kept) {
+  record Column(String name, DataType type, String sql, Map<String, String> metadata, boolean kept) {
     Column withSql(String changed) {
-      return new Column(name, type, changed, comment, kept);
+      return new Column(name, type, changed, metadata, kept);
     }
   }
 
@@ -52,8 +52,7 @@ record StoredColumns(List<Column> columns) {
                         rows.field(i).name(),
                         rows.field(i).type(),
                         Action.Rows.input(i),
-                        null,
-                        false))
+                        Map.of(), false))
             .toList());
   }
 
@@ -111,7 +110,7 @@ record StoredColumns(List<Column> columns) {
                   "."),
               narrow);
     }
-    return new Column(field.name(), field.type(), sql, target.comments().get(field.name()), true);
+    return new Column(field.name(), field.type(), sql, target.metadata(field.name(), true), true);
   }
 
   /**
@@ -133,8 +132,7 @@ record StoredColumns(List<Column> columns) {
                 field.name(),
                 given.type(),
                 given.sql(),
-                target.comments().get(field.name()),
-                false));
+                target.metadata(field.name(), false), false));
       }
     }
     List<String> order = target.schema().names();
@@ -197,7 +195,7 @@ record StoredColumns(List<Column> columns) {
 
   List<Action.SqlColumn> sql() {
     return columns.stream()
-        .map(column -> new Action.SqlColumn(column.name(), column.sql(), column.comment()))
+        .map(column -> new Action.SqlColumn(column.name(), column.sql(), column.metadata()))
         .toList();
   }
 }

@@ -1,5 +1,8 @@
 package dev.kindling.internal.write;
 
+import dev.kindling.frame.Frame;
+import dev.kindling.internal.plan.Action;
+import dev.kindling.internal.driver.ForgetTable;
 import dev.kindling.frame.Row;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.Destination.TableName;
@@ -115,7 +118,16 @@ final class TableWrite {
   }
 
   static Existing describe(Session session, String table) {
+    Frame description = session.commands().ask("DESCRIBE TABLE EXTENDED " + table);
+    if (Formats.isPlainFiles(Existing.format(description))) {
+      // The session remembers such a table's columns and files, and another may have changed them.
+      List<String> parts = Identifiers.parts(table);
+      if (parts.size() != 3
+          || session.commands().driver().attempt(new ForgetTable(new TableName(parts.get(1), parts.get(2)))).isEmpty()) {
+        session.commands().run(new Action.Sql("REFRESH TABLE " + table));
+      }
+    }
     Schema schema = session.describe(SqlRelation.table(table).plan()).schema();
-    return Existing.described(schema, session.commands().ask("DESCRIBE TABLE EXTENDED " + table));
+    return Existing.described(schema, description);
   }
 }

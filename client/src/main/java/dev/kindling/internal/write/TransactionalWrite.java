@@ -38,7 +38,14 @@ final class TransactionalWrite {
     this.run = run;
     this.table = table;
     this.format = format;
+    if (format.equals("iceberg") && run.request.options().containsKey("branch")) {
+      throw new IllegalArgumentException(
+          "Iceberg would ignore the option branch, and write to main.\n  Name the branch in the table's name, as in table(\"db.orders.branch_dev\").");
+    }
     this.shape = Writes.shape(run, existing);
+    if (format.equals("iceberg") && existing != null && shape.mode() == WriteMode.OVERWRITE_PARTITIONS) {
+      IcebergPartitions.requireOneLayout(run, table, existing.partitioning().size());
+    }
     this.options = Writes.options(run, format);
     this.rows =
         run.rows(shape.within(FileTableWrite.limits(run, format, options, options)).columns());
@@ -58,10 +65,7 @@ final class TransactionalWrite {
     TransactionalWrite write = new TransactionalWrite(run, table, existing.format(), existing);
     return switch (write.shape.mode()) {
       case CREATE, APPEND -> write.change(Action.Method.V2_APPEND);
-      case OVERWRITE ->
-          write.shape.redefines()
-              ? write.replace(existing)
-              : write.change(Action.Method.V2_OVERWRITE);
+      case OVERWRITE -> write.overwrite(existing);
       case OVERWRITE_PARTITIONS -> write.change(Action.Method.V2_OVERWRITE_PARTITIONS);
       case UPSERT -> write.merge();
     };
@@ -126,11 +130,37 @@ final class TransactionalWrite {
     return Objects.requireNonNull(count.get());
   }
 
-  /**
-   * Both formats keep a table's properties and history when its columns are replaced in this way.
-   */
-  private OptionalLong replace(Existing existing) {
-    return format.equals("delta") ? replaceDelta(existing) : replaceIceberg();
+  /** Both formats keep a table's properties and history when its columns are replaced. */
+  private OptionalLong overwrite(Existing existing) {
+    if (!format.equals("delta")) {
+      return shape.redefines() ? replaceIceberg() : change(Action.Method.V2_OVERWRITE);
+    }
+    boolean keepsColumns =
+        shape.partitioning().equals(existing.partitioning())
+            && shape.columns().columns().stream().filter(StoredColumns.Column::kept).count() == existing.schema().size();
+    // Merging new columns in keeps the constraints of the old ones.
+    Map<String, String> merging = shape.redefines() ? FormatOptions.with(options, "mergeSchema", true) : options;
+    OptionalLong count =
+        keepsColumns || !shape.redefines() ? write(Action.Method.V2_OVERWRITE, null, wholly(merging), List.of()) : replaceDelta(existing);
+    List<String> clustering = existing.clustering().stream().filter(shape.columns().names()::contains).toList();
+    if (!clustering.isEmpty() && shape.partitioning().isEmpty()) {
+      restore("clustering", () -> {
+        if (TableWrite.describe(run.session, table).clustering().isEmpty()) {
+          run.sql("ALTER TABLE %s CLUSTER BY (%s)".formatted(table, list(clustering, Names::backticked, ", ")));
+        }
+      });
+    }
+    return count;
+  }
+
+  /** Puts back what the format dropped in an overwrite. The rows are written, so this is no error. */
+  private void restore(String what, Runnable step) {
+    try {
+      step.run();
+    } catch (QueryException e) {
+      LoggerFactory.getLogger("dev.kindling")
+          .warn("The rows were written, but {} has lost its {}: {}", run.target(), what, e.getMessage());
+    }
   }
 
   /** By name, Delta 3.3 cannot do this on Spark 3.5.6 or later, and 4.4 fails after its commit. */
@@ -174,31 +204,22 @@ final class TransactionalWrite {
                     view));
     String order = before.get("sort-order");
     if (order != null) {
-      restoreOrder(order, before.get(DISTRIBUTION));
+      restore("sort order", () -> setOrder(order, before.get(DISTRIBUTION)));
     }
     return OptionalLong.empty();
   }
 
   /** Replacing an Iceberg table drops its sort order, and setting one changes its distribution. */
-  private void restoreOrder(String order, @Nullable String distribution) {
-    try {
+  private void setOrder(String order, @Nullable String distribution) {
       run.sql("ALTER TABLE " + table + " WRITE ORDERED BY " + order);
       run.sql(
           distribution == null
               ? "ALTER TABLE %s UNSET TBLPROPERTIES ('%s')".formatted(table, DISTRIBUTION)
               : "ALTER TABLE %s SET TBLPROPERTIES ('%s' = %s)"
                   .formatted(table, DISTRIBUTION, SqlText.literal(distribution)));
-    } catch (QueryException e) {
-      LoggerFactory.getLogger("dev.kindling")
-          .warn(
-              "The rows were written, but {} no longer has the sort order {}: {}",
-              run.target(),
-              order,
-              e.getMessage());
-    }
-  }
+}
 
-  private OptionalLong merge() {
+private OptionalLong merge() {
     List<String> keys =
         run.request.keys().stream()
             .map(key -> shape.columns().find(key).orElseThrow().name())

@@ -1,5 +1,7 @@
 package dev.kindling.internal.write;
 
+import com.google.common.base.Suppliers;
+import dev.kindling.internal.plan.Description;
 import dev.kindling.CancelledException;
 import dev.kindling.ConnectionException;
 import dev.kindling.KindlingException;
@@ -26,7 +28,7 @@ final class WriteRun {
   final WriteRequest request;
   private final Plan plan;
   private final String target;
-  private @Nullable Schema schema;
+  private final Supplier<Description> description;
 
   /** What to add to an error once the target may have changed, and null before that. */
   private @Nullable String risk;
@@ -36,13 +38,15 @@ final class WriteRun {
     this.plan = plan;
     this.request = request;
     this.target = target;
+ this.description = Suppliers.memoize(() -> session.describe(plan));
   }
 
   Schema schema() {
-    if (schema == null) {
-      schema = session.describe(plan).schema();
-    }
-    return schema;
+    return description.get().schema();
+  }
+
+  boolean hasCollations() {
+    return !description.get().collated().isEmpty();
   }
 
   String target() {

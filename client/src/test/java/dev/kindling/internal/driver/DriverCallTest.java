@@ -29,7 +29,7 @@ class DriverCallTest {
   void aReplyMayHoldOnlyPlainValues() {
     var found =
         new DriverCall.Reply(
-            new FindPaths.Found(List.of(true), "note"), DriverCall.Status.DONE, "");
+            new FindPaths.Found(List.of(FindPaths.Kind.EMPTY), "note"), DriverCall.Status.DONE, "");
     assertThat(DriverCall.decode(DriverCall.encode(found))).isEqualTo(found);
     String other =
         DriverCall.encode(new DriverCall.Reply(new File("x"), DriverCall.Status.DONE, ""));

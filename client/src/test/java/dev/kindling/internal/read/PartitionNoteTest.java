@@ -8,14 +8,14 @@ import org.junit.jupiter.api.Test;
 
 class PartitionNoteTest {
   private static final String FORMAT_1 =
-      "format: 1\nzone: Asia/Kolkata\ncolumns: `a b` string, day date\n";
+      "format: 1\nfiles: orc\nzone: Asia/Kolkata\nlevels: 2\ncolumns: x int, `a b` string, day date\n";
 
-  @Test
+@Test
   void format1IsRead() {
     PartitionNote note = PartitionNote.parse(FORMAT_1, "out");
-    assertThat(note)
-        .isEqualTo(new PartitionNote(Schema.parse("`a b` string, day date"), "Asia/Kolkata"));
-    assertThat(note.text()).isEqualTo(FORMAT_1);
+    assertThat(note.columns()).isEqualTo(Schema.parse("`a b` string, day date"));
+    assertThat(note.files() + " " + note.zone()).isEqualTo("orc Asia/Kolkata");
+assertThat(note.text()).isEqualTo(FORMAT_1);
   }
 
   @Test

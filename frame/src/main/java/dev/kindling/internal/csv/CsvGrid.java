@@ -91,6 +91,13 @@ public final class CsvGrid {
     int header = given.skipLines != null ? 0 : findHeader(filled, settings);
     Line names = filled.get(header);
     if (names.cells().size() > 1) {
+      long empty =
+          lines.stream()
+              .filter(line -> line.number() > names.number() && line.filledWidth() == 0 && line.cells().size() > 1)
+              .count();
+      if (empty > 0) {
+        settings.notes.accept("Rows with nothing but delimiters are skipped: " + empty + ".");
+      }
       return new CsvGrid(delimiter, names, filled.subList(header + 1, filled.size()));
     }
     // In a file of one column, an empty line is how a null is written.

@@ -131,11 +131,9 @@ public final class CsvValues {
     if (number == null) {
       value = other(text, type);
     } else if (type == Simple.FLOAT) {
-      value = Float.valueOf(number);
+      value = unlessInexact(Float.valueOf(number), number);
     } else if (type == Simple.DOUBLE || SPECIAL.matcher(number).matches()) {
-      value = Double.valueOf(number);
-    } else {
-      value = new BigDecimal(number);
+      value = unlessInexact(Double.valueOf(number), number); } else { value = new BigDecimal(number);
     }
     if (value == null) {
       throw ConversionException.doesNotFit(
@@ -176,5 +174,21 @@ public final class CsvValues {
 
   private static @Nullable Object inMicros(TemporalAccessor time) {
     return time.get(ChronoField.NANO_OF_SECOND) % 1000 == 0 ? time : null;
+  }
+
+  /** A fraction gets the nearest value. A whole number must be held exactly, and none may overflow. */
+  private static @Nullable Number unlessInexact(Number near, String text) {
+    if (SPECIAL.matcher(text).matches()) {
+      return near;
+    }
+    BigDecimal given = new BigDecimal(text);
+    double value = near.doubleValue();
+    boolean inexact =
+        Double.isInfinite(value)
+            || (value == 0 && given.signum() != 0)
+            || (text.matches("[-+]?\\d{1,18}")
+                && given.compareTo(new BigDecimal(value)) != 0
+                && given.compareTo(BigDecimal.valueOf(value)) != 0);
+    return inexact ? null : near;
   }
 }

@@ -107,6 +107,9 @@ class CsvReadIT extends SparkTest {
           x,id;1,2;                    | id int, x int          | its header differs from the schema
           id,x;1,1.239;                | id int, x decimal(9,2) | column `x` is decimal(9,2), which cannot hold "1.239"
           id,x;1,2026-01-02 03:04:05;  | id int, x date         | column `x` is date, which cannot hold
+          id,x;1,1e50;                 | id int, x float        | column `x` is float, which cannot hold
+          id,x;1,9007199254740993;     | id int, x double       | column `x` is double, which cannot hold
+          sep=,;id,x;1,2;              | id int, x int          | begins with Excel
           id,x;1,2.5;                  | id int, x int          | column `x` is int, which cannot hold "2.5"
           """)
   void aBadFileIsAnErrorWithItsNameAndTheReason(String lines, String columns, String reason)
@@ -148,5 +151,21 @@ class CsvReadIT extends SparkTest {
                     .schema("`n\u00e4me` string, x int")
                     .csv(path)))
         .containsExactly("M\u00fcller 1");
+  }
+
+  @Test
+  @Tag("once")
+  void aCellKeepsItsLineBreaksInAFileFromWindows() throws IOException {
+    assertThat(rows(spark.read().csv(file("id,x\r\n1,\"p\r\nq\nr\"\r\n2,b\r\n")))).containsExactly("1 p\r\nq\nr", "2 b");
+  }
+
+  @Test
+  @Tag("once")
+  void naMayNotMeanTwoThingsInOneRead() throws IOException {
+    Files.writeString(folder.resolve("a.csv"), "\"id\",\"x\"\n1,NA\n");
+    Files.writeString(folder.resolve("b.csv"), "id,x\n2,b\n");
+    assertThat(spark.read().csv(folder.toString()).dropNulls().count()).isEqualTo(1);
+    Files.writeString(folder.resolve("c.csv"), "id,x\n3,NA\n");
+    assertThatThrownBy(() -> spark.read().csv(folder.toString())).hasMessageContaining("in other files NA is text");
   }
 }

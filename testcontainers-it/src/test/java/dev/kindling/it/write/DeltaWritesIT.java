@@ -1,5 +1,6 @@
 package dev.kindling.it.write;
 
+import java.util.function.Supplier;
 import static dev.kindling.it.support.SparkTest.rows;
 import static dev.kindling.local.FrameAssert.assertFrame;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -115,5 +116,21 @@ class DeltaWritesIT extends LakeWritesContract {
     Map<String, Object> map = new HashMap<>(Map.of(key, value));
     map.put(nullKey, null);
     return map;
+  }
+
+  @Test
+  void clusteringAndConstraintsOutlastAnOverwrite() {
+    spark.sql("create table " + name + " (id int not null, code varchar(3), n int) using delta cluster by (id)");
+    Supplier<List<String>> clustering = () -> rows(spark.sql("describe detail " + name).select("clusteringColumns"));
+    List<String> before = clustering.get();
+    assertThat(before.get(0)).contains("id");
+    values("(1, 'a', 1)", "id, code, n").write().overwrite().table(name);
+    assertThat(clustering.get()).isEqualTo(before);
+    values("(1, 'a', 1, true)", "id, code, n, extra").write().overwrite().table(name);
+    assertThat(clustering.get()).isEqualTo(before);
+    assertThatThrownBy(() -> values("(null, 'a')", "id, code").write().append().table(name)).hasMessageContaining("NOT NULL");
+    values("(1, 'a', 0.5d)", "id, code, n").write().overwrite().table(name);
+    assertThat(clustering.get()).isEqualTo(before);
+    assertThat(rows(spark.sql("describe " + name))).contains("code varchar(3) null");
   }
 }

@@ -1,5 +1,8 @@
 package dev.kindling.it.write;
 
+import dev.kindling.Table;
+import java.nio.file.Files;
+import dev.kindling.it.support.Observe;
 import static dev.kindling.it.support.SparkTest.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -113,5 +116,74 @@ class FileTableWritesIT extends TableWritesContract {
             () -> values("(2, 'b')", "id, text").write().option("sep", ";").append().table(name))
         .hasMessageContaining("read with its own options");
     assertThat(stored()).containsExactly("1  a ");
+  }
+
+  @Test
+  void cachesViewsAndEarlierTablesSeeEachWrite() {
+    spark.range(1).write().table(name);
+    Table earlier = spark.table(name);
+    earlier.createView("seen");
+    spark.sql("cache table " + name);
+    spark.range(1, 2, 1).write().append().table(name);
+    assertThat(List.of(earlier.count(), spark.table("seen").count(), spark.table(name).count())).containsOnly(2L);
+    spark.sql("select id + 10 id from seen").write().overwrite().table(name);
+    assertThat(stored()).containsExactly("10", "11");
+    assertThat(rows(spark.table("seen"))).containsExactlyInAnyOrder("10", "11");
+    assertThat(rows(earlier)).containsExactlyInAnyOrder("10", "11");
+  }
+
+  @Test
+  @Tag("once")
+  void anOverwriteFromItselfKeepsWhatAnotherSessionAdded() {
+    spark.range(1).write().table(name);
+    spark.table(name).createView("seen");
+    try (Spark other = connect()) {
+      other.range(1, 2, 1).write().append().table(name);
+      spark.table(name).write().overwrite().table(name);
+      other.range(2, 3, 1).write().append().table(name);
+      spark.table("seen").write().overwrite().table(name);
+    }
+    assertThat(stored()).containsExactly("0", "1", "2");
+  }
+
+  @Test
+  void anOverwriteThatIsOvertakenFailsOnlyIfItReadTheTable(@TempDir Path marks) throws Exception {
+    
+    spark.range(1).write().table(name);
+    assertThatThrownBy(overtaken(spark.table(name), marks.resolve("a"))::join).hasMessageContaining("that change would be lost");
+    assertThat(stored()).containsExactly("0", "7");
+    overtaken(spark.sql("select 3L id"), marks.resolve("b")).join();
+    assertThat(stored()).containsExactly("3");
+  }
+
+  /** Overwrites the table with these rows, and appends to it while that is under way. */
+  private CompletableFuture<?> overtaken(Table rows, Path marks) throws Exception {
+    String folder = Files.createDirectory(marks).toString();
+    Table waiting =
+        rows.apply(
+            "id long",
+            f -> {
+              Observe.mark(folder, "started");
+              while (!Files.exists(Path.of(folder, "go"))) {
+                Thread.sleep(20);
+              }
+              return f;
+            });
+    CompletableFuture<?> write = CompletableFuture.runAsync(() -> waiting.write().overwrite().table(name));
+    Observe.until("the function runs", () -> Observe.marks(marks, "started") > 0);
+    spark.sql("select 7L id").write().append().table(name);
+    Files.createFile(marks.resolve("go"));
+    return write;
+  }
+
+  @Test
+  @Tag("once")
+  void aTextTablesOwnOptionsAreNotAllowedToLoseValues() {
+    spark.sql("create table " + name + " (at timestamp, text string) using csv options (encoding 'ISO-8859-1', timestampFormat 'yyyy-MM-dd HH:mm')");
+    values("(timestamp'2026-01-01 10:11:00', '\u00fc')", "at, text").write().append().table(name);
+    assertThatThrownBy(() -> values("(timestamp'2026-01-01 10:11:12', 'a')", "at, text").write().append().table(name))
+        .hasMessageContaining("timestampFormat leaves part of it out");
+    assertThatThrownBy(() -> values("(null, '\u0142')", "at, text").write().append().table(name)).hasMessageContaining("ISO-8859-1");
+    assertThat(stored()).containsExactly("2026-01-01T10:11:00Z \u00fc");
   }
 }

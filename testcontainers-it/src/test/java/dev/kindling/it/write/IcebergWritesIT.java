@@ -1,5 +1,7 @@
 package dev.kindling.it.write;
 
+import dev.kindling.TableWriter;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.kindling.it.support.SparkTest.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -40,5 +42,28 @@ class IcebergWritesIT extends LakeWritesContract {
     spark.sql("select *, 'x' note from " + name).write().overwrite().table(name);
     assertThat(String.join("\n", rows(spark.sql("describe extended " + name))))
         .contains("days(at)", "truncate(10, id)", "note", "sort-order=id ASC");
+  }
+
+  @Test
+  void partitionsAreNotOverwrittenAmongFilesOfAnEarlierPartitioning() {
+    spark.sql("create table " + name + " (id int, day string) using iceberg");
+    values("(1, 'a'), (2, 'b')", "id, day").write().append().table(name);
+    spark.sql("alter table " + name + " add partition field day");
+    TableWriter reload = values("(3, 'a')", "id, day").write().overwritePartitions();
+    assertThatThrownBy(() -> reload.table(name)).hasMessageContaining("before its partitioning changed");
+    spark.table(name).write().overwrite().table(name);
+    reload.table(name);
+    assertThat(stored()).containsExactly("2 b", "3 a");
+  }
+
+  @Test
+  void aBranchIsNamedWithTheTable() {
+    createPartitioned();
+    spark.sql("alter table " + name + " create branch dev");
+    TableWriter writer = values("(4, 40, 'd')", "id, n, day").write().overwrite();
+    assertThatThrownBy(() -> writer.option("branch", "dev").table(name)).hasMessageContaining("branch_dev");
+    writer.table(name + ".branch_dev");
+    assertThat(rows(spark.table(name + ".branch_dev"))).containsExactly("4 40 d");
+    assertThat(stored()).isEqualTo(OLD);
   }
 }

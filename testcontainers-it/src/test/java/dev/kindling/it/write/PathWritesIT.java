@@ -139,7 +139,8 @@ class PathWritesIT extends SparkTest {
         .hasMessageContaining("read back as null");
     assertThatThrownBy(() -> values("(1, string(X'FC'))", "v, s").write().json(path))
         .hasMessageContaining("not UTF-8");
-    assertThatThrownBy(() -> values("(1, 2)", "id, ID").write().parquet(path))
+    assertThatThrownBy(() -> values("(timestamp'1969-12-31 23:59:59.5Z')", "at").write().orc(path)).hasMessageContaining("last second of 1969");
+assertThatThrownBy(() -> values("(1, 2)", "id, ID").write().parquet(path))
         .hasMessageContaining("cannot tell the columns `id` and `ID` apart");
     assertThat(Path.of(path)).doesNotExist();
   }
@@ -168,5 +169,25 @@ class PathWritesIT extends SparkTest {
       assertThat(rows(own.read().parquet(viewed))).containsExactlyInAnyOrder("11 007", "13 08");
       assertThat(folder.toFile().list()).containsExactly("out");
     }
+  }
+
+  @Test
+  void aFolderWithNoRowsKeepsItsColumnsAndPartitioning() {
+    Table row = values("(1, '007')", "v, k");
+    row.write().partitionBy("k").orc(path);
+    row.head(0).write().overwrite().save(path);
+    assertThat(spark.read().orc(path).collect()).isEqualTo(row.head(0).collect());
+    row.write().overwritePartitions().save(path);
+    assertThat(Path.of(path, "k=007")).isDirectoryContaining("glob:**.orc");
+  }
+
+  @Test
+  @Tag("once")
+  void filesThatSparkWouldPassOverAreAnError() throws IOException {
+    Path hidden = Files.writeString(folder.resolve("_x.csv"), "a\n1\n");
+    assertThatThrownBy(() -> spark.read().schema("a int").csv(hidden.toString())).hasMessageContaining("begins with _");
+    Files.writeString(Files.createDirectories(Path.of(path, "2026")).resolve("x.csv"), "a\n1\n");
+    assertThatThrownBy(() -> spark.read().schema("a int").csv(path)).hasMessageContaining("all its files are in subfolders");
+    assertThat(rows(spark.read().option("recursiveFileLookup", true).csv(path))).containsExactly("1");
   }
 }
