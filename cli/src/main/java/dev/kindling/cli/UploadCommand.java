@@ -1,10 +1,8 @@
 package dev.kindling.cli;
 
-import java.util.List;
-import java.util.stream.Stream;
-import dev.kindling.frame.Field;
-import dev.kindling.frame.DataType;
 import dev.kindling.Spark;
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.Field;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import java.io.IOException;
@@ -12,9 +10,11 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
@@ -86,14 +86,18 @@ final class UploadCommand implements Callable<Integer> {
         throw e;
       }
       // An overwrite may change a column's type, but one that fits keeps it.
-return csv.read(source, Schema.of(fitting(source, columns, columns.fields())));
+      return csv.read(source, Schema.of(fitting(source, columns, columns.fields())));
     }
   }
 
   /** Those of some columns whose types the file's values fit. Meanwhile the others are text. */
   private List<Field> fitting(Path source, Schema all, List<Field> some) {
     List<Field> trial =
-        all.fields().stream().map(field -> some.contains(field) ? field : new Field(field.name(), DataType.Simple.STRING)).toList();
+        all.fields().stream()
+            .map(
+                field ->
+                    some.contains(field) ? field : new Field(field.name(), DataType.Simple.STRING))
+            .toList();
     try {
       csv.read(source, Schema.of(trial));
       return some;
@@ -101,7 +105,10 @@ return csv.read(source, Schema.of(fitting(source, columns, columns.fields())));
       int half = some.size() / 2;
       return half == 0
           ? List.of()
-          : Stream.concat(fitting(source, all, some.subList(0, half)).stream(), fitting(source, all, some.subList(half, some.size())).stream()).toList();
+          : Stream.concat(
+                  fitting(source, all, some.subList(0, half)).stream(),
+                  fitting(source, all, some.subList(half, some.size())).stream())
+              .toList();
     }
   }
 }

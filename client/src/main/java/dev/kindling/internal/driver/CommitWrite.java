@@ -23,7 +23,8 @@ public record CommitWrite(
     WriteMode mode,
     List<Boolean> numericPartitions,
     String partitionNote,
-    boolean external, @Nullable String rowsView)
+    boolean external,
+    @Nullable String rowsView)
     implements DriverTask<Boolean> {
   public CommitWrite {
     numericPartitions = List.copyOf(numericPartitions);
@@ -68,8 +69,7 @@ public record CommitWrite(
     return mode == WriteMode.OVERWRITE || mode == WriteMode.OVERWRITE_PARTITIONS;
   }
 
-  private void commitFolder(SparkDriver.Place place, StagingArea area)
-      throws IOException {
+  private void commitFolder(SparkDriver.Place place, StagingArea area) throws IOException {
     if (mode == WriteMode.CREATE) {
       requireEmpty(place);
     }
@@ -81,7 +81,6 @@ public record CommitWrite(
               partitionNote.getBytes(UTF_8));
     }
     moveFiles(place, area, null);
-    
   }
 
   /**

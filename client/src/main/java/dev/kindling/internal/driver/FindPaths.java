@@ -6,7 +6,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Finds what a read needs to know: what Spark will make of each path, and the partitions' types. */
+/**
+ * Finds what a read needs to know: what Spark will make of each path, and the partitions' types.
+ */
 public record FindPaths(List<String> paths, Map<String, String> options)
     implements DriverTask<FindPaths.Found> {
   public enum Kind {
@@ -66,7 +68,8 @@ public record FindPaths(List<String> paths, Map<String, String> options)
       if (!entry.isFolder() || entry.name().contains("=")) {
         hasData = true;
       } else {
-        hasSubfolder = hasSubfolder || Folders.holdsFiles(storage, Folders.child(place.path(), entry.name()));
+        hasSubfolder =
+            hasSubfolder || Folders.holdsFiles(storage, Folders.child(place.path(), entry.name()));
       }
     }
     if (hasSubfolder) {

@@ -1,6 +1,5 @@
 package dev.kindling.internal.driver;
 
-import java.util.Collections;
 import java.io.IOException;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Constructor;
@@ -10,6 +9,7 @@ import java.lang.reflect.Method;
 import java.lang.reflect.Parameter;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -136,10 +136,16 @@ record ScalaObject(@Nullable Object value) {
 
   private static <T extends Executable> T fitting(T[] candidates, String name, Object[] arguments)
       throws NoSuchMethodException {
-    // A generic overload, such as a Scala function's apply(Object), fits too but is not the one meant.
+    // A generic overload, such as a Scala function's apply(Object), fits too but is not the one
+    // meant.
     return Arrays.stream(candidates)
-        .filter(candidate -> candidate.getName().equals(name) && takes(candidate.getParameterTypes(), arguments))
-        .min(Comparator.comparingInt(candidate -> Collections.frequency(List.of(candidate.getParameterTypes()), Object.class)))
+        .filter(
+            candidate ->
+                candidate.getName().equals(name) && takes(candidate.getParameterTypes(), arguments))
+        .min(
+            Comparator.comparingInt(
+                candidate ->
+                    Collections.frequency(List.of(candidate.getParameterTypes()), Object.class)))
         .orElseThrow(() -> new NoSuchMethodException(name));
   }
 

@@ -21,7 +21,10 @@ public final class SparkDriver {
             .call("get"));
   }
 
-  /** A path as a write with these options would resolve it, with and without its links followed, and the storage that holds it. */
+  /**
+   * A path as a write with these options would resolve it, with and without its links followed, and
+   * the storage that holds it.
+   */
   record Place(Storage storage, String path, String asGiven) {}
 
   Place place(String path, Map<String, String> options) throws IOException {

@@ -63,7 +63,7 @@ record CsvCells(Map<String, String> given) {
     }
     if (type == Simple.FLOAT || type == Simple.DOUBLE) {
       return "IF(%s, NULL, %s)".formatted(isInexact(text, cast, type), cast);
-}
+    }
     String shape =
         switch ((Simple) type) {
           case DATE -> DAY + "([ T]0?0:00(:00(\\.0*)?)?)?$";
@@ -74,10 +74,13 @@ record CsvCells(Map<String, String> given) {
     return shape.isEmpty() ? cast : "IF(%s, %s, NULL)".formatted(matches(text, shape), cast);
   }
 
-  /** A fraction gets the nearest value. A whole number must be held exactly, and none may overflow. */
+  /**
+   * A fraction gets the nearest value. A whole number must be held exactly, and none may overflow.
+   */
   private static String isInexact(String text, String number, DataType type) {
     // Java's parser, which Spark's cast uses, takes 3d and 5f for numbers.
-    String suffixed = "right(%1$s, 1) IN ('d', 'D', 'f', 'F') AND lower(right(%1$s, 3)) <> 'inf'".formatted(text);
+    String suffixed =
+        "right(%1$s, 1) IN ('d', 'D', 'f', 'F') AND lower(right(%1$s, 3)) <> 'inf'".formatted(text);
     String overflows = "abs(%s) = double('inf') AND %s".formatted(number, matches(text, "\\d"));
     String underflows = "%s = 0 AND %s".formatted(number, matches(text, "^[^eE]*[1-9]"));
     DataType whole = new DataType.Decimal(38, 0);

@@ -41,7 +41,9 @@ record CsvDialect(String delimiter, String quote, String escape) {
 
   /** SQL for whether a line's last quote begins a cell, and cannot be the end of one. */
   String surelyOpensACell(String line) {
-    String opener = "(^|%2$s)%1$s(?!\\s*($|%2$s))[^%1$s]*+$".formatted(Pattern.quote(quote), Pattern.quote(delimiter));
+    String opener =
+        "(^|%2$s)%1$s(?!\\s*($|%2$s))[^%1$s]*+$"
+            .formatted(Pattern.quote(quote), Pattern.quote(delimiter));
     return "regexp_like(" + withoutEscapedQuotes(line) + ", " + SqlText.string(opener) + ")";
   }
 

@@ -108,7 +108,11 @@ final class CsvRead {
   static Schema asText(PartitionNote note) {
     return Schema.of(
         note.all().fields().stream()
-            .map(field -> note.columns().has(field.name()) ? field : new Field(field.name(), Simple.STRING))
+            .map(
+                field ->
+                    note.columns().has(field.name())
+                        ? field
+                        : new Field(field.name(), Simple.STRING))
             .toList());
   }
 }

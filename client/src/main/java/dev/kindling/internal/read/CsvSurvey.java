@@ -117,7 +117,7 @@ final class CsvSurvey {
             new SqlColumn(
                 "quotedNa", "count_if(contains(line, " + SqlText.string(quotedNa()) + "))"),
             new SqlColumn("na", "count_if(contains(line, 'NA'))"),
- // Besides the answer, a set makes Spark aggregate in a hash table, and not by sorting.
+            // Besides the answer, a set makes Spark aggregate in a hash table, and not by sorting.
             new SqlColumn("notUtf8", "collect_set(IF(" + notUtf8 + ", true, NULL))"));
     Map<String, List<Row>> blocks = new LinkedHashMap<>();
     files
@@ -147,7 +147,7 @@ final class CsvSurvey {
         continue;
       }
       check(file, first);
- allCrLf &= first.endsWith("\r");
+      allCrLf &= first.endsWith("\r");
       if (mixesLineEndings(file, first)) {
         if (cellsSpanLines) {
           throw file.fault(
@@ -247,7 +247,10 @@ final class CsvSurvey {
 
   private void check(FileLines file, String first) {
     if (first.strip().matches("sep=.")) {
-      throw file.fault("it begins with Excel's line " + first.strip() + ", which Spark would take for the header.\n  Remove that line, and give option(\"sep\", ...).");
+      throw file.fault(
+          "it begins with Excel's line "
+              + first.strip()
+              + ", which Spark would take for the header.\n  Remove that line, and give option(\"sep\", ...).");
     }
     if (file.sum("notUtf8") > 0) {
       throw file.fault(
@@ -258,7 +261,8 @@ final class CsvSurvey {
     if (spansLines() && (atEnd || 2 * file.sum("opens") > file.sum("odd"))) {
       throw file.fault(
           "a quote is never closed, so the rows after it would be one cell.%s\n  Close it or, if quotes mean nothing in this file, use option(\"quote\", \"\")."
-              .formatted(atEnd && quoted != null ? "\n  line: " + ValueText.brief(quoted.strip()) : ""));
+              .formatted(
+                  atEnd && quoted != null ? "\n  line: " + ValueText.brief(quoted.strip()) : ""));
     }
     if (spansLines() && columns.size() == 1 && file.sum("blank") > 0 && file.sum("odd") == 0) {
       throw file.fault(

@@ -1,26 +1,26 @@
 package dev.kindling.internal.read;
 
-import dev.kindling.internal.driver.FindPaths.Kind;
-import java.util.HashMap;
-import com.google.common.collect.Streams;
-import org.slf4j.LoggerFactory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
+import com.google.common.collect.Streams;
 import dev.kindling.QueryException;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.FindPaths;
+import dev.kindling.internal.driver.FindPaths.Kind;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.session.Session;
 import dev.kindling.internal.wire.SqlRelation;
 import java.net.URLDecoder;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Plans the read of a data source. */
 public final class FileReads {
@@ -49,11 +49,17 @@ public final class FileReads {
     List<String> asked = new ArrayList<>(List.of(base));
     wanted.stream()
         .filter(path -> !path.equals(base))
-        .filter(path -> wanted.size() <= FEW || !literal(path).equals(path) || path.matches("(.*/)?[_.][^/]*"))
+        .filter(
+            path ->
+                wanted.size() <= FEW
+                    || !literal(path).equals(path)
+                    || path.matches("(.*/)?[_.][^/]*"))
         .forEach(asked::add);
-    Optional<FindPaths.Found> found = session.commands().driver().attempt(new FindPaths(asked, options));
+    Optional<FindPaths.Found> found =
+        session.commands().driver().attempt(new FindPaths(asked, options));
     Map<String, Kind> kinds = new HashMap<>();
-    found.ifPresent(facts -> Streams.forEachPair(asked.stream(), facts.kinds().stream(), kinds::put));
+    found.ifPresent(
+        facts -> Streams.forEachPair(asked.stream(), facts.kinds().stream(), kinds::put));
     List<String> resolved = new ArrayList<>();
     for (String path : wanted) {
       Kind kind = kinds.get(path);
@@ -61,7 +67,8 @@ public final class FileReads {
         requireReadable(path, kind, Boolean.parseBoolean(options.get("recursiveFileLookup")));
       }
       boolean asWritten =
-          !literal(path).equals(path) && (kind != null ? kind != Kind.MISSING : exists(session, path, options));
+          !literal(path).equals(path)
+              && (kind != null ? kind != Kind.MISSING : exists(session, path, options));
       resolved.add(asWritten ? literal(path) : path);
     }
     PartitionNote note =
@@ -70,8 +77,12 @@ public final class FileReads {
             .filter(text -> !text.isEmpty())
             .map(text -> PartitionNote.parse(text, base))
             .orElse(null);
-    if (note != null && wanted.equals(List.of(base)) && kinds.get(base) == Kind.EMPTY && !base.matches(".*=[^/]*/?")) {
-      Schema none = schema != null ? schema : name.equals("csv") ? CsvRead.asText(note) : note.all();
+    if (note != null
+        && wanted.equals(List.of(base))
+        && kinds.get(base) == Kind.EMPTY
+        && !base.matches(".*=[^/]*/?")) {
+      Schema none =
+          schema != null ? schema : name.equals("csv") ? CsvRead.asText(note) : note.all();
       return SqlRelation.read(format, none, options, resolved).plan();
     }
     Files files = new Files(session, resolved, options, note);
@@ -92,17 +103,21 @@ public final class FileReads {
   private static void requireReadable(String path, Kind kind, boolean recursive) {
     String fix = "To read them, add option(\"recursiveFileLookup\", true).";
     if (kind == Kind.HIDDEN_FILE) {
-      throw new IllegalArgumentException(path + ": Spark reads no file whose name begins with _ or a dot.\n  Rename it.");
+      throw new IllegalArgumentException(
+          path + ": Spark reads no file whose name begins with _ or a dot.\n  Rename it.");
     }
     if (kind == Kind.ONLY_SUBFOLDERS && !recursive) {
       throw new IllegalArgumentException(path + ": all its files are in subfolders.\n  " + fix);
     }
     if (kind == Kind.ALSO_SUBFOLDERS && !recursive) {
-      LoggerFactory.getLogger("dev.kindling").warn("The files in subfolders of {} are not read. {}", path, fix);
+      LoggerFactory.getLogger("dev.kindling")
+          .warn("The files in subfolders of {} are not read. {}", path, fix);
     }
   }
 
-  /** With {@code multiLine}, Spark takes each file's path as a pattern once more to find its header. */
+  /**
+   * With {@code multiLine}, Spark takes each file's path as a pattern once more to find its header.
+   */
   public static Map<String, String> forHeader(Map<String, String> options, List<String> paths) {
     boolean escaped = paths.stream().anyMatch(path -> path.contains("\\"));
     return escaped ? FormatOptions.with(options, "multiLine", false) : options;

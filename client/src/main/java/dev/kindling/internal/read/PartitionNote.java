@@ -18,7 +18,8 @@ import java.util.regex.Pattern;
 public record PartitionNote(String files, String zone, int levels, Schema all) {
   private static final Pattern TEXT =
       Pattern.compile(
-          "format: 1\\Rfiles: (\\V+)\\Rzone: (\\V+)\\Rlevels: (\\d{1,4})\\Rcolumns: (.+?)\\R?", Pattern.DOTALL);
+          "format: 1\\Rfiles: (\\V+)\\Rzone: (\\V+)\\Rlevels: (\\d{1,4})\\Rcolumns: (.+?)\\R?",
+          Pattern.DOTALL);
 
   public static PartitionNote parse(String text, String folder) {
     Matcher parts = TEXT.matcher(text);
@@ -27,7 +28,11 @@ public record PartitionNote(String files, String zone, int levels, Schema all) {
           "the file _kindling_partitions of %s is damaged, or comes from a later release.\n  Upgrade Kindling, or remove the file to let Spark guess the partition columns' types."
               .formatted(folder));
     }
-    return new PartitionNote(parts.group(1), parts.group(2), Integer.parseInt(parts.group(3)), Schema.parse(parts.group(4)));
+    return new PartitionNote(
+        parts.group(1),
+        parts.group(2),
+        Integer.parseInt(parts.group(3)),
+        Schema.parse(parts.group(4)));
   }
 
   /** The partition columns. */
@@ -37,6 +42,14 @@ public record PartitionNote(String files, String zone, int levels, Schema all) {
   }
 
   public String text() {
-    return "format: 1\nfiles: " + files + "\nzone: " + zone + "\nlevels: " + levels + "\ncolumns: " + all + "\n";
+    return "format: 1\nfiles: "
+        + files
+        + "\nzone: "
+        + zone
+        + "\nlevels: "
+        + levels
+        + "\ncolumns: "
+        + all
+        + "\n";
   }
 }

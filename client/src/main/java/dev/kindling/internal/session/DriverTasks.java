@@ -1,6 +1,5 @@
 package dev.kindling.internal.session;
 
-import org.slf4j.event.Level;
 import com.google.common.base.Suppliers;
 import com.google.protobuf.ByteString;
 import dev.kindling.QueryException;
@@ -21,6 +20,7 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.event.Level;
 
 /**
  * Runs tasks on the server's driver. Spark's optimizer evaluates a projection of local rows itself,

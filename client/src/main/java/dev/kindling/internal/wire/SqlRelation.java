@@ -1,6 +1,5 @@
 package dev.kindling.internal.wire;
 
-import java.util.stream.Collectors;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action.SqlColumn;
 import dev.kindling.internal.plan.Plan;
@@ -10,6 +9,7 @@ import dev.kindling.internal.proto.Relation;
 import dev.kindling.internal.util.Json;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A few steps whose expressions are SQL text, for what reads and writes ask of the server. */

@@ -1,5 +1,6 @@
 package dev.kindling.internal.write;
 
+import com.google.common.base.Splitter;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Row;
 import dev.kindling.frame.Schema;
@@ -8,6 +9,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * What a target holds before a write.
@@ -21,9 +24,12 @@ record Existing(
     Schema schema,
     Map<String, String> declaredTypes,
     Map<String, String> comments,
-    List<String> partitioning, List<String> clustering, Map<String, String> details) {
+    List<String> partitioning,
+    Map<String, String> details) {
+  private static final Pattern CLUSTERING = Pattern.compile("clusteringColumns=\\[\\[\"(.*?)\"]]");
+
   Existing(String format, Schema schema, List<String> partitioning) {
-    this(format, schema, Map.of(), Map.of(), partitioning, List.of(), Map.of());
+    this(format, schema, Map.of(), Map.of(), partitioning, Map.of());
   }
 
   /** Reads the rows of DESCRIBE TABLE EXTENDED, which begin with one for each column. */
@@ -32,8 +38,8 @@ record Existing(
     Map<String, String> comments = new HashMap<>();
     Map<String, String> details = new HashMap<>();
     List<String> partitioning = new ArrayList<>();
-    List<String> clustering = new ArrayList<>();
- String section = "";
+
+    String section = "";
     for (Row row : description.rows()) {
       String name = Objects.toString(row.get(0), "");
       String value = Objects.toString(row.get(1), "");
@@ -48,20 +54,13 @@ record Existing(
         section = name;
       } else if (section.equals("# Partition Information") && !name.matches("|# col_name")) {
         partitioning.add(columnOrText(name, schema));
-      } else if (section.equals("# Clustering Information") && !name.matches("|# col_name")) {
-        clustering.add(columnOrText(name, schema));
       } else if (section.equals("# Partitioning") && name.startsWith("Part ")) {
         partitioning.add(columnOrText(value, schema));
       } else if (section.equals("# Detailed Table Information")) {
         details.put(name, value);
       }
     }
-    return new Existing(
-        format(description),
-        schema,
-        types,
-        comments,
-        partitioning, clustering, details);
+    return new Existing(format(description), schema, types, comments, partitioning, details);
   }
 
   static String format(Frame description) {
@@ -92,6 +91,18 @@ record Existing(
       metadata.put("__CHAR_VARCHAR_TYPE_STRING", declared);
     }
     return metadata;
+  }
+
+  /** Delta's clustering columns, each as its path of names. Delta shows them as a property. */
+  List<List<String>> clustering() {
+    Matcher property = CLUSTERING.matcher(details.getOrDefault("Table Properties", ""));
+    if (!property.find()) {
+      return List.of();
+    }
+    return Splitter.on("\"],[\"")
+        .splitToStream(property.group(1))
+        .map(Splitter.on("\",\"")::splitToList)
+        .toList();
   }
 
   boolean isView() {

@@ -89,7 +89,9 @@ final class FileTableWrite {
     return StagedWrite.begin(run, new BeginWrite(destination, null))
         .map(
             staged ->
-                staged.finish(shape, rows,
+                staged.finish(
+                    shape,
+                    rows,
                     mode,
                     "",
                     external,
@@ -121,7 +123,13 @@ final class FileTableWrite {
   static FormatLimits limits(
       WriteRun run, String format, Map<String, String> writing, Map<String, String> reading) {
     return new FormatLimits(
-        format, writing, reading, Writes.zone(run.session, writing), true, true, run.session.version());
+        format,
+        writing,
+        reading,
+        Writes.zone(run.session, writing),
+        true,
+        true,
+        run.session.version());
   }
 
   private static Optional<OptionalLong> insert(
@@ -149,7 +157,9 @@ final class FileTableWrite {
     return (shape.redefines() ? run.withView(rows, begin) : begin.apply(null))
         .map(
             staged ->
-                staged.finish(shape, rows,
+                staged.finish(
+                    shape,
+                    rows,
                     shape.mode(),
                     "",
                     false,

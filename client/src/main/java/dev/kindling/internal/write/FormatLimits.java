@@ -21,7 +21,9 @@ record FormatLimits(
     Map<String, String> writing,
     Map<String, String> reading,
     String zone,
-    boolean typedPartitions, boolean isTable, String sparkVersion) {
+    boolean typedPartitions,
+    boolean isTable,
+    String sparkVersion) {
   private static final String USE_PARQUET = "Use Parquet.";
 
   /** For each type of time, the option that has its pattern, and the function that reads it. */
@@ -41,7 +43,10 @@ record FormatLimits(
         NestedValues.rewrite(
             value, type, type, column, (part, kind, same, name) -> guard(part, name, limits(kind)));
     if (format.equals(Formats.HIVE_CSV)) {
-      return guard(checked, column, List.of(new Limit("%1$s IS NULL", "Hive's CSV files have no null", USE_PARQUET)));
+      return guard(
+          checked,
+          column,
+          List.of(new Limit("%1$s IS NULL", "Hive's CSV files have no null", USE_PARQUET)));
     }
     boolean blankLine =
         format.equals("text")
@@ -97,18 +102,25 @@ record FormatLimits(
     if (List.of("csv", "json", "xml").contains(format)) {
       sparkText(type, limits);
     }
-    if (type == Simple.STRING && List.of("text", Formats.HIVE_TEXT, Formats.HIVE_CSV).contains(format)) {
+    if (type == Simple.STRING
+        && List.of("text", Formats.HIVE_TEXT, Formats.HIVE_CSV).contains(format)) {
       limits.add(lineBreak(USE_PARQUET));
     }
     if (format.equals(Formats.HIVE_TEXT) && type != Simple.BINARY) {
       limits.add(hiveDelimiters());
     }
     if (format.equals(Formats.HIVE_CSV) && type == Simple.STRING) {
-      limits.add(new Limit("contains(%1$s, " + SqlText.string(reading.getOrDefault("escapeChar", "\\")) + ")", "Hive's CSV reader drops its escape character", USE_PARQUET));
+      limits.add(
+          new Limit(
+              "contains(%1$s, " + SqlText.string(reading.getOrDefault("escapeChar", "\\")) + ")",
+              "Hive's CSV reader drops its escape character",
+              USE_PARQUET));
     }
     if (format.equals("orc") && type == Simple.TIMESTAMP) {
       limits.add(
-          new Limit("unix_micros(%1$s) BETWEEN -999999 AND -1", "ORC moves the last second of 1969 into 1970", USE_PARQUET));
+          new Limit(
+              "unix_micros(%1$s) BETWEEN -999999 AND -1",
+              "ORC moves the last second of 1969 into 1970", USE_PARQUET));
     }
     if (List.of("orc", Formats.HIVE_TEXT).contains(format)
         && (type == Simple.DATE || type == Simple.TIMESTAMP)) {
@@ -143,7 +155,8 @@ record FormatLimits(
     if (timeOption != null && pattern != null && !pattern.contains(".SSSSSS")) {
       limits.add(
           new Limit(
-              "%1$s(date_format(%%1$s, %2$s), %2$s) <> %%1$s".formatted(timeOption.get(1), SqlText.string(pattern)),
+              "%1$s(date_format(%%1$s, %2$s), %2$s) <> %%1$s"
+                  .formatted(timeOption.get(1), SqlText.string(pattern)),
               "the table's " + timeOption.get(0) + " leaves part of it out",
               "Truncate it first, or use Parquet."));
     }
@@ -152,12 +165,18 @@ record FormatLimits(
   /** Nested values are cut at the first control characters, unless the table names others. */
   private Limit hiveDelimiters() {
     StringBuilder characters = new StringBuilder("\\x01-\\x08");
-    for (String option : List.of("field.delim", "colelction.delim", "collection.delim", "mapkey.delim")) {
-      reading.getOrDefault(option, "").codePoints().forEach(c -> characters.append("\\x{%x}".formatted(c)));
+    for (String option :
+        List.of("field.delim", "colelction.delim", "collection.delim", "mapkey.delim")) {
+      reading
+          .getOrDefault(option, "")
+          .codePoints()
+          .forEach(c -> characters.append("\\x{%x}".formatted(c)));
     }
     return new Limit(
         "regexp_like(CAST(%%1$s AS STRING), %s) OR CAST(%%1$s AS STRING) = %s"
-            .formatted(SqlText.string("[" + characters + "]"), SqlText.string(reading.getOrDefault("serialization.null.format", "\\N"))),
+            .formatted(
+                SqlText.string("[" + characters + "]"),
+                SqlText.string(reading.getOrDefault("serialization.null.format", "\\N"))),
         "Hive's text files have no way to quote a delimiter or their null",
         USE_PARQUET);
   }

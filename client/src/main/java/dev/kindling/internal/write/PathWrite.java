@@ -53,7 +53,8 @@ final class PathWrite {
     Destination destination = new Destination(path, run.request.options(), null);
     Optional<FolderFacts> seen = run.driver().attempt(new InspectFolder(destination, mode));
     FolderFacts facts =
-        seen.map(PathWrite::withNote).orElseGet(() -> FolderProbe.of(run.session, path, run.request.options()));
+        seen.map(PathWrite::withNote)
+            .orElseGet(() -> FolderProbe.of(run.session, path, run.request.options()));
     if (mode == WriteMode.CREATE && facts.kind() != Kind.NOTHING) {
       throw Writes.alreadyExists(run, "PATH_ALREADY_EXISTS", "42K04");
     }
@@ -97,7 +98,8 @@ final class PathWrite {
       return facts;
     }
     PartitionNote note = PartitionNote.parse(facts.partitionNote(), facts.path());
-    return new FolderFacts(facts.path(), facts.kind(), note.files(), note.columns().names(), facts.partitionNote());
+    return new FolderFacts(
+        facts.path(), facts.kind(), note.files(), note.columns().names(), facts.partitionNote());
   }
 
   private Shape shape(FolderFacts facts, boolean replacesAll) {
@@ -139,7 +141,9 @@ final class PathWrite {
                 SqlRelation.read(
                         named ? format : "text",
                         null,
-                        FileReads.forHeader(FormatOptions.forReading(format, run.request.options()), paths), paths)
+                        FileReads.forHeader(
+                            FormatOptions.forReading(format, run.request.options()), paths),
+                        paths)
                     .plan())
             .schema();
     List<Field> data = new ArrayList<>();
@@ -176,14 +180,17 @@ final class PathWrite {
         FormatOptions.forReading(format, run.request.options()),
         Writes.zone(run.session, options),
         typedPartitions || format.equals("delta"),
-        false, run.session.version());
+        false,
+        run.session.version());
   }
 
   private OptionalLong staged(StagedWrite staged, Shape shape) {
     // A read applies the note by naming every column's type, which Kindling cannot do for all.
     boolean noted =
         !shape.partitioning().isEmpty()
-            && Formats.isPlainFiles(format) && !run.hasCollations() && shape.columns().columns().stream()
+            && Formats.isPlainFiles(format)
+            && !run.hasCollations()
+            && shape.columns().columns().stream()
                 .noneMatch(
                     column ->
                         Types.contains(column.type(), DataType.Unsupported.class::isInstance));
@@ -191,8 +198,12 @@ final class PathWrite {
     String text = "";
     if (noted) {
       List<Field> fields =
-          shape.columns().withLast(shape.partitioning()).columns().stream().map(column -> new Field(column.name(), column.type())).toList();
-      text = new PartitionNote(format, limits.zone(), shape.partitioning().size(), Schema.of(fields)).text();
+          shape.columns().withLast(shape.partitioning()).columns().stream()
+              .map(column -> new Field(column.name(), column.type()))
+              .toList();
+      text =
+          new PartitionNote(format, limits.zone(), shape.partitioning().size(), Schema.of(fields))
+              .text();
     }
     // A Delta table has one log, so two first writes cannot be added up.
     WriteMode mode =
@@ -200,7 +211,9 @@ final class PathWrite {
             ? WriteMode.CREATE
             : shape.mode();
     Action.Rows rows = run.rows(shape.within(limits).columns());
-    return staged.finish(shape, rows,
+    return staged.finish(
+        shape,
+        rows,
         mode,
         text,
         false,

@@ -1,6 +1,5 @@
 package dev.kindling.internal.write;
 
-import org.slf4j.Logger;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.WriteMode;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -20,7 +20,7 @@ import org.slf4j.LoggerFactory;
  */
 record Shape(WriteMode mode, StoredColumns columns, List<String> partitioning, boolean redefines) {
   private static final Logger LOG = LoggerFactory.getLogger("dev.kindling");
- private static final Pattern TRANSFORM =
+  private static final Pattern TRANSFORM =
       Pattern.compile("\\w+\\((?:\\d+, *)?(?:`((?:[^`]|``)+)`|([^.,)]+)).*", Pattern.DOTALL);
 
   /**
@@ -59,7 +59,13 @@ record Shape(WriteMode mode, StoredColumns columns, List<String> partitioning, b
         columns
             .find(old.name())
             .filter(column -> !column.kept())
-            .ifPresent(column -> LOG.warn("Column `{}` of the target changes from {} to {}.", old.name(), old.type(), column.type()));
+            .ifPresent(
+                column ->
+                    LOG.warn(
+                        "Column `{}` of the target changes from {} to {}.",
+                        old.name(),
+                        old.type(),
+                        column.type()));
       }
       return new Shape(mode, columns, partitioning, !same);
     }
@@ -93,10 +99,9 @@ record Shape(WriteMode mode, StoredColumns columns, List<String> partitioning, b
       if (columns.find(column).isPresent()) {
         kept.add(part);
       } else {
-        LOG
-            .warn(
-                "The new rows have no column `{}`, so the target is no longer partitioned by it.",
-                column);
+        LOG.warn(
+            "The new rows have no column `{}`, so the target is no longer partitioned by it.",
+            column);
       }
     }
     return kept;

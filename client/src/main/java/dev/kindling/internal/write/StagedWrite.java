@@ -1,7 +1,5 @@
 package dev.kindling.internal.write;
 
-import org.jspecify.annotations.Nullable;
-import dev.kindling.internal.plan.Action;
 import dev.kindling.CancelledException;
 import dev.kindling.ConnectionException;
 import dev.kindling.internal.driver.AbortWrite;
@@ -9,11 +7,13 @@ import dev.kindling.internal.driver.BeginWrite;
 import dev.kindling.internal.driver.CommitWrite;
 import dev.kindling.internal.driver.Destination;
 import dev.kindling.internal.driver.WriteMode;
+import dev.kindling.internal.plan.Action;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A write whose files Spark puts in a hidden folder, from where one call to the driver moves them
@@ -28,7 +28,9 @@ record StagedWrite(WriteRun run, Destination destination, BeginWrite.Begun begun
   }
 
   /** Lets {@code fill} write the files, and commits them. */
-  OptionalLong finish(Shape shape, Action.Rows given,
+  OptionalLong finish(
+      Shape shape,
+      Action.Rows given,
       WriteMode mode,
       String partitionNote,
       boolean external,
@@ -44,7 +46,11 @@ record StagedWrite(WriteRun run, Destination destination, BeginWrite.Begun begun
       committing = true;
       run.targetMayChange("");
       Function<@Nullable String, Boolean> commit =
-          view -> run.driver().run(new CommitWrite(destination, begun.id(), mode, numeric, partitionNote, external, view));
+          view ->
+              run.driver()
+                  .run(
+                      new CommitWrite(
+                          destination, begun.id(), mode, numeric, partitionNote, external, view));
       if (!commit.apply(null)) {
         run.withView(given, commit);
       }

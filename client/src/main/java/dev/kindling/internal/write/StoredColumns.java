@@ -15,7 +15,6 @@ import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 
 /** The columns that a write stores, each as SQL over the given rows. Immutable. */
 record StoredColumns(List<Column> columns) {
@@ -24,7 +23,8 @@ record StoredColumns(List<Column> columns) {
    *
    * @param kept whether the target has this column already, with this type
    */
-  record Column(String name, DataType type, String sql, Map<String, String> metadata, boolean kept) {
+  record Column(
+      String name, DataType type, String sql, Map<String, String> metadata, boolean kept) {
     Column withSql(String changed) {
       return new Column(name, type, changed, metadata, kept);
     }
@@ -52,7 +52,8 @@ record StoredColumns(List<Column> columns) {
                         rows.field(i).name(),
                         rows.field(i).type(),
                         Action.Rows.input(i),
-                        Map.of(), false))
+                        Map.of(),
+                        false))
             .toList());
   }
 
@@ -132,7 +133,8 @@ record StoredColumns(List<Column> columns) {
                 field.name(),
                 given.type(),
                 given.sql(),
-                target.metadata(field.name(), false), false));
+                target.metadata(field.name(), false),
+                false));
       }
     }
     List<String> order = target.schema().names();

@@ -1,12 +1,12 @@
 package dev.kindling.internal.write;
 
 import dev.kindling.frame.Frame;
-import dev.kindling.internal.plan.Action;
-import dev.kindling.internal.driver.ForgetTable;
 import dev.kindling.frame.Row;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.Destination.TableName;
+import dev.kindling.internal.driver.ForgetTable;
 import dev.kindling.internal.driver.WriteMode;
+import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.session.Session;
 import dev.kindling.internal.util.Names;
@@ -123,7 +123,11 @@ final class TableWrite {
       // The session remembers such a table's columns and files, and another may have changed them.
       List<String> parts = Identifiers.parts(table);
       if (parts.size() != 3
-          || session.commands().driver().attempt(new ForgetTable(new TableName(parts.get(1), parts.get(2)))).isEmpty()) {
+          || session
+              .commands()
+              .driver()
+              .attempt(new ForgetTable(new TableName(parts.get(1), parts.get(2))))
+              .isEmpty()) {
         session.commands().run(new Action.Sql("REFRESH TABLE " + table));
       }
     }

@@ -43,7 +43,9 @@ final class TransactionalWrite {
           "Iceberg would ignore the option branch, and write to main.\n  Name the branch in the table's name, as in table(\"db.orders.branch_dev\").");
     }
     this.shape = Writes.shape(run, existing);
-    if (format.equals("iceberg") && existing != null && shape.mode() == WriteMode.OVERWRITE_PARTITIONS) {
+    if (format.equals("iceberg")
+        && existing != null
+        && shape.mode() == WriteMode.OVERWRITE_PARTITIONS) {
       IcebergPartitions.requireOneLayout(run, table, existing.partitioning().size());
     }
     this.options = Writes.options(run, format);
@@ -137,29 +139,46 @@ final class TransactionalWrite {
     }
     boolean keepsColumns =
         shape.partitioning().equals(existing.partitioning())
-            && shape.columns().columns().stream().filter(StoredColumns.Column::kept).count() == existing.schema().size();
+            && shape.columns().columns().stream().filter(StoredColumns.Column::kept).count()
+                == existing.schema().size();
     // Merging new columns in keeps the constraints of the old ones.
-    Map<String, String> merging = shape.redefines() ? FormatOptions.with(options, "mergeSchema", true) : options;
+    Map<String, String> merging =
+        shape.redefines() ? FormatOptions.with(options, "mergeSchema", true) : options;
     OptionalLong count =
-        keepsColumns || !shape.redefines() ? write(Action.Method.V2_OVERWRITE, null, wholly(merging), List.of()) : replaceDelta(existing);
-    List<String> clustering = existing.clustering().stream().filter(shape.columns().names()::contains).toList();
+        keepsColumns || !shape.redefines()
+            ? write(Action.Method.V2_OVERWRITE, null, wholly(merging), List.of())
+            : replaceDelta(existing);
+    List<String> clustering =
+        existing.clustering().stream()
+            .filter(path -> shape.columns().find(path.get(0)).isPresent())
+            .map(path -> list(path, Names::backticked, "."))
+            .toList();
     if (!clustering.isEmpty() && shape.partitioning().isEmpty()) {
-      restore("clustering", () -> {
-        if (TableWrite.describe(run.session, table).clustering().isEmpty()) {
-          run.sql("ALTER TABLE %s CLUSTER BY (%s)".formatted(table, list(clustering, Names::backticked, ", ")));
-        }
-      });
+      restore(
+          "clustering",
+          () -> {
+            if (TableWrite.describe(run.session, table).clustering().isEmpty()) {
+              run.sql(
+                  "ALTER TABLE %s CLUSTER BY (%s)".formatted(table, String.join(", ", clustering)));
+            }
+          });
     }
     return count;
   }
 
-  /** Puts back what the format dropped in an overwrite. The rows are written, so this is no error. */
+  /**
+   * Puts back what the format dropped in an overwrite. The rows are written, so this is no error.
+   */
   private void restore(String what, Runnable step) {
     try {
       step.run();
     } catch (QueryException e) {
       LoggerFactory.getLogger("dev.kindling")
-          .warn("The rows were written, but {} has lost its {}: {}", run.target(), what, e.getMessage());
+          .warn(
+              "The rows were written, but {} has lost its {}: {}",
+              run.target(),
+              what,
+              e.getMessage());
     }
   }
 
@@ -211,15 +230,15 @@ final class TransactionalWrite {
 
   /** Replacing an Iceberg table drops its sort order, and setting one changes its distribution. */
   private void setOrder(String order, @Nullable String distribution) {
-      run.sql("ALTER TABLE " + table + " WRITE ORDERED BY " + order);
-      run.sql(
-          distribution == null
-              ? "ALTER TABLE %s UNSET TBLPROPERTIES ('%s')".formatted(table, DISTRIBUTION)
-              : "ALTER TABLE %s SET TBLPROPERTIES ('%s' = %s)"
-                  .formatted(table, DISTRIBUTION, SqlText.literal(distribution)));
-}
+    run.sql("ALTER TABLE " + table + " WRITE ORDERED BY " + order);
+    run.sql(
+        distribution == null
+            ? "ALTER TABLE %s UNSET TBLPROPERTIES ('%s')".formatted(table, DISTRIBUTION)
+            : "ALTER TABLE %s SET TBLPROPERTIES ('%s' = %s)"
+                .formatted(table, DISTRIBUTION, SqlText.literal(distribution)));
+  }
 
-private OptionalLong merge() {
+  private OptionalLong merge() {
     List<String> keys =
         run.request.keys().stream()
             .map(key -> shape.columns().find(key).orElseThrow().name())

@@ -1,13 +1,13 @@
 package dev.kindling.internal.write;
 
 import com.google.common.base.Suppliers;
-import dev.kindling.internal.plan.Description;
 import dev.kindling.CancelledException;
 import dev.kindling.ConnectionException;
 import dev.kindling.KindlingException;
 import dev.kindling.QueryException;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action;
+import dev.kindling.internal.plan.Description;
 import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.session.DriverTasks;
@@ -38,7 +38,7 @@ final class WriteRun {
     this.plan = plan;
     this.request = request;
     this.target = target;
- this.description = Suppliers.memoize(() -> session.describe(plan));
+    this.description = Suppliers.memoize(() -> session.describe(plan));
   }
 
   Schema schema() {

@@ -29,7 +29,10 @@ class ScalaObjectTest {
   @Test
   void theOverloadThatNamesTheTypeIsCalled() throws IOException {
     ScalaObject object = new ScalaObject(new Overloaded());
-    assertThat(object.call("first", "a").text() + object.call("second", "b").text()).isEqualTo("ab");
-    assertThatThrownBy(() -> object.call("third")).isInstanceOf(IOException.class).hasMessageContaining("third");
+    assertThat(object.call("first", "a").text() + object.call("second", "b").text())
+        .isEqualTo("ab");
+    assertThatThrownBy(() -> object.call("third"))
+        .isInstanceOf(IOException.class)
+        .hasMessageContaining("third");
   }
 }

@@ -10,12 +10,12 @@ class PartitionNoteTest {
   private static final String FORMAT_1 =
       "format: 1\nfiles: orc\nzone: Asia/Kolkata\nlevels: 2\ncolumns: x int, `a b` string, day date\n";
 
-@Test
+  @Test
   void format1IsRead() {
     PartitionNote note = PartitionNote.parse(FORMAT_1, "out");
     assertThat(note.columns()).isEqualTo(Schema.parse("`a b` string, day date"));
     assertThat(note.files() + " " + note.zone()).isEqualTo("orc Asia/Kolkata");
-assertThat(note.text()).isEqualTo(FORMAT_1);
+    assertThat(note.text()).isEqualTo(FORMAT_1);
   }
 
   @Test

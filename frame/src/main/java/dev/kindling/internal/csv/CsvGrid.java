@@ -93,7 +93,11 @@ public final class CsvGrid {
     if (names.cells().size() > 1) {
       long empty =
           lines.stream()
-              .filter(line -> line.number() > names.number() && line.filledWidth() == 0 && line.cells().size() > 1)
+              .filter(
+                  line ->
+                      line.number() > names.number()
+                          && line.filledWidth() == 0
+                          && line.cells().size() > 1)
               .count();
       if (empty > 0) {
         settings.notes.accept("Rows with nothing but delimiters are skipped: " + empty + ".");

@@ -133,7 +133,9 @@ public final class CsvValues {
     } else if (type == Simple.FLOAT) {
       value = unlessInexact(Float.valueOf(number), number);
     } else if (type == Simple.DOUBLE || SPECIAL.matcher(number).matches()) {
-      value = unlessInexact(Double.valueOf(number), number); } else { value = new BigDecimal(number);
+      value = unlessInexact(Double.valueOf(number), number);
+    } else {
+      value = new BigDecimal(number);
     }
     if (value == null) {
       throw ConversionException.doesNotFit(
@@ -176,7 +178,9 @@ public final class CsvValues {
     return time.get(ChronoField.NANO_OF_SECOND) % 1000 == 0 ? time : null;
   }
 
-  /** A fraction gets the nearest value. A whole number must be held exactly, and none may overflow. */
+  /**
+   * A fraction gets the nearest value. A whole number must be held exactly, and none may overflow.
+   */
   private static @Nullable Number unlessInexact(Number near, String text) {
     if (SPECIAL.matcher(text).matches()) {
       return near;

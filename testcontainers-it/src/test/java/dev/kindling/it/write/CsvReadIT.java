@@ -156,7 +156,8 @@ class CsvReadIT extends SparkTest {
   @Test
   @Tag("once")
   void aCellKeepsItsLineBreaksInAFileFromWindows() throws IOException {
-    assertThat(rows(spark.read().csv(file("id,x\r\n1,\"p\r\nq\nr\"\r\n2,b\r\n")))).containsExactly("1 p\r\nq\nr", "2 b");
+    assertThat(rows(spark.read().csv(file("id,x\r\n1,\"p\r\nq\nr\"\r\n2,b\r\n"))))
+        .containsExactly("1 p\r\nq\nr", "2 b");
   }
 
   @Test
@@ -166,6 +167,7 @@ class CsvReadIT extends SparkTest {
     Files.writeString(folder.resolve("b.csv"), "id,x\n2,b\n");
     assertThat(spark.read().csv(folder.toString()).dropNulls().count()).isEqualTo(1);
     Files.writeString(folder.resolve("c.csv"), "id,x\n3,NA\n");
-    assertThatThrownBy(() -> spark.read().csv(folder.toString())).hasMessageContaining("in other files NA is text");
+    assertThatThrownBy(() -> spark.read().csv(folder.toString()))
+        .hasMessageContaining("in other files NA is text");
   }
 }

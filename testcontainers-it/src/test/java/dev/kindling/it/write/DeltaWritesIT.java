@@ -1,6 +1,5 @@
 package dev.kindling.it.write;
 
-import java.util.function.Supplier;
 import static dev.kindling.it.support.SparkTest.rows;
 import static dev.kindling.local.FrameAssert.assertFrame;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -20,6 +19,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -120,15 +120,20 @@ class DeltaWritesIT extends LakeWritesContract {
 
   @Test
   void clusteringAndConstraintsOutlastAnOverwrite() {
-    spark.sql("create table " + name + " (id int not null, code varchar(3), n int) using delta cluster by (id)");
-    Supplier<List<String>> clustering = () -> rows(spark.sql("describe detail " + name).select("clusteringColumns"));
+    spark.sql(
+        "create table "
+            + name
+            + " (id int not null, code varchar(3), n int) using delta cluster by (id)");
+    Supplier<List<String>> clustering =
+        () -> rows(spark.sql("describe detail " + name).select("clusteringColumns"));
     List<String> before = clustering.get();
     assertThat(before.get(0)).contains("id");
     values("(1, 'a', 1)", "id, code, n").write().overwrite().table(name);
     assertThat(clustering.get()).isEqualTo(before);
     values("(1, 'a', 1, true)", "id, code, n, extra").write().overwrite().table(name);
     assertThat(clustering.get()).isEqualTo(before);
-    assertThatThrownBy(() -> values("(null, 'a')", "id, code").write().append().table(name)).hasMessageContaining("NOT NULL");
+    assertThatThrownBy(() -> values("(null, 'a')", "id, code").write().append().table(name))
+        .hasMessageContaining("NOT NULL");
     values("(1, 'a', 0.5d)", "id, code, n").write().overwrite().table(name);
     assertThat(clustering.get()).isEqualTo(before);
     assertThat(rows(spark.sql("describe " + name))).contains("code varchar(3) null");

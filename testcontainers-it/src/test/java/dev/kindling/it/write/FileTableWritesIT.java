@@ -1,15 +1,15 @@
 package dev.kindling.it.write;
 
-import dev.kindling.Table;
-import java.nio.file.Files;
-import dev.kindling.it.support.Observe;
 import static dev.kindling.it.support.SparkTest.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindling.QueryException;
 import dev.kindling.Spark;
+import dev.kindling.Table;
+import dev.kindling.it.support.Observe;
 import dev.kindling.it.support.Servers;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -125,7 +125,8 @@ class FileTableWritesIT extends TableWritesContract {
     earlier.createView("seen");
     spark.sql("cache table " + name);
     spark.range(1, 2, 1).write().append().table(name);
-    assertThat(List.of(earlier.count(), spark.table("seen").count(), spark.table(name).count())).containsOnly(2L);
+    assertThat(List.of(earlier.count(), spark.table("seen").count(), spark.table(name).count()))
+        .containsOnly(2L);
     spark.sql("select id + 10 id from seen").write().overwrite().table(name);
     assertThat(stored()).containsExactly("10", "11");
     assertThat(rows(spark.table("seen"))).containsExactlyInAnyOrder("10", "11");
@@ -148,9 +149,10 @@ class FileTableWritesIT extends TableWritesContract {
 
   @Test
   void anOverwriteThatIsOvertakenFailsOnlyIfItReadTheTable(@TempDir Path marks) throws Exception {
-    
+
     spark.range(1).write().table(name);
-    assertThatThrownBy(overtaken(spark.table(name), marks.resolve("a"))::join).hasMessageContaining("that change would be lost");
+    assertThatThrownBy(overtaken(spark.table(name), marks.resolve("a"))::join)
+        .hasMessageContaining("that change would be lost");
     assertThat(stored()).containsExactly("0", "7");
     overtaken(spark.sql("select 3L id"), marks.resolve("b")).join();
     assertThat(stored()).containsExactly("3");
@@ -169,7 +171,8 @@ class FileTableWritesIT extends TableWritesContract {
               }
               return f;
             });
-    CompletableFuture<?> write = CompletableFuture.runAsync(() -> waiting.write().overwrite().table(name));
+    CompletableFuture<?> write =
+        CompletableFuture.runAsync(() -> waiting.write().overwrite().table(name));
     Observe.until("the function runs", () -> Observe.marks(marks, "started") > 0);
     spark.sql("select 7L id").write().append().table(name);
     Files.createFile(marks.resolve("go"));
@@ -179,11 +182,20 @@ class FileTableWritesIT extends TableWritesContract {
   @Test
   @Tag("once")
   void aTextTablesOwnOptionsAreNotAllowedToLoseValues() {
-    spark.sql("create table " + name + " (at timestamp, text string) using csv options (encoding 'ISO-8859-1', timestampFormat 'yyyy-MM-dd HH:mm')");
+    spark.sql(
+        "create table "
+            + name
+            + " (at timestamp, text string) using csv options (encoding 'ISO-8859-1', timestampFormat 'yyyy-MM-dd HH:mm')");
     values("(timestamp'2026-01-01 10:11:00', '\u00fc')", "at, text").write().append().table(name);
-    assertThatThrownBy(() -> values("(timestamp'2026-01-01 10:11:12', 'a')", "at, text").write().append().table(name))
+    assertThatThrownBy(
+            () ->
+                values("(timestamp'2026-01-01 10:11:12', 'a')", "at, text")
+                    .write()
+                    .append()
+                    .table(name))
         .hasMessageContaining("timestampFormat leaves part of it out");
-    assertThatThrownBy(() -> values("(null, '\u0142')", "at, text").write().append().table(name)).hasMessageContaining("ISO-8859-1");
+    assertThatThrownBy(() -> values("(null, '\u0142')", "at, text").write().append().table(name))
+        .hasMessageContaining("ISO-8859-1");
     assertThat(stored()).containsExactly("2026-01-01T10:11:00Z \u00fc");
   }
 }

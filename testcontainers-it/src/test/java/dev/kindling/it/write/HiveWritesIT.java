@@ -87,11 +87,19 @@ class HiveWritesIT extends TableWritesContract {
 
   @Test
   void hivesOtherDelimitersAndItsCsvAreRespected() {
-    spark.sql("create table " + name + " (xs array<string>) row format delimited collection items terminated by '|'");
-    assertThatThrownBy(() -> values("(array('a|b'))", "xs").write().append().table(name)).hasMessageContaining("delimiter");
+    spark.sql(
+        "create table "
+            + name
+            + " (xs array<string>) row format delimited collection items terminated by '|'");
+    assertThatThrownBy(() -> values("(array('a|b'))", "xs").write().append().table(name))
+        .hasMessageContaining("delimiter");
     spark.sql("drop table " + name);
-    spark.sql("create table " + name + " (a string, b string) row format serde 'org.apache.hadoop.hive.serde2.OpenCSVSerde'");
-    assertThatThrownBy(() -> values("('a', null)", "a, b").write().append().table(name)).hasMessageContaining("have no null");
+    spark.sql(
+        "create table "
+            + name
+            + " (a string, b string) row format serde 'org.apache.hadoop.hive.serde2.OpenCSVSerde'");
+    assertThatThrownBy(() -> values("('a', null)", "a, b").write().append().table(name))
+        .hasMessageContaining("have no null");
     values("('a', 'b,c')", "a, b").write().append().table(name);
     assertThat(stored()).containsExactly("a b,c");
   }

@@ -1,10 +1,10 @@
 package dev.kindling.it.write;
 
-import dev.kindling.TableWriter;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static dev.kindling.it.support.SparkTest.rows;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kindling.TableWriter;
 import org.junit.jupiter.api.Test;
 
 /** Needs {@code -Dit.spark=4.1.2} or {@code 3.5.7}. */
@@ -50,7 +50,8 @@ class IcebergWritesIT extends LakeWritesContract {
     values("(1, 'a'), (2, 'b')", "id, day").write().append().table(name);
     spark.sql("alter table " + name + " add partition field day");
     TableWriter reload = values("(3, 'a')", "id, day").write().overwritePartitions();
-    assertThatThrownBy(() -> reload.table(name)).hasMessageContaining("before its partitioning changed");
+    assertThatThrownBy(() -> reload.table(name))
+        .hasMessageContaining("before its partitioning changed");
     spark.table(name).write().overwrite().table(name);
     reload.table(name);
     assertThat(stored()).containsExactly("2 b", "3 a");
@@ -61,7 +62,8 @@ class IcebergWritesIT extends LakeWritesContract {
     createPartitioned();
     spark.sql("alter table " + name + " create branch dev");
     TableWriter writer = values("(4, 40, 'd')", "id, n, day").write().overwrite();
-    assertThatThrownBy(() -> writer.option("branch", "dev").table(name)).hasMessageContaining("branch_dev");
+    assertThatThrownBy(() -> writer.option("branch", "dev").table(name))
+        .hasMessageContaining("branch_dev");
     writer.table(name + ".branch_dev");
     assertThat(rows(spark.table(name + ".branch_dev"))).containsExactly("4 40 d");
     assertThat(stored()).isEqualTo(OLD);

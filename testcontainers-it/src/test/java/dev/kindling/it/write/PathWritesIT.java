@@ -139,8 +139,9 @@ class PathWritesIT extends SparkTest {
         .hasMessageContaining("read back as null");
     assertThatThrownBy(() -> values("(1, string(X'FC'))", "v, s").write().json(path))
         .hasMessageContaining("not UTF-8");
-    assertThatThrownBy(() -> values("(timestamp'1969-12-31 23:59:59.5Z')", "at").write().orc(path)).hasMessageContaining("last second of 1969");
-assertThatThrownBy(() -> values("(1, 2)", "id, ID").write().parquet(path))
+    assertThatThrownBy(() -> values("(timestamp'1969-12-31 23:59:59.5Z')", "at").write().orc(path))
+        .hasMessageContaining("last second of 1969");
+    assertThatThrownBy(() -> values("(1, 2)", "id, ID").write().parquet(path))
         .hasMessageContaining("cannot tell the columns `id` and `ID` apart");
     assertThat(Path.of(path)).doesNotExist();
   }
@@ -185,9 +186,12 @@ assertThatThrownBy(() -> values("(1, 2)", "id, ID").write().parquet(path))
   @Tag("once")
   void filesThatSparkWouldPassOverAreAnError() throws IOException {
     Path hidden = Files.writeString(folder.resolve("_x.csv"), "a\n1\n");
-    assertThatThrownBy(() -> spark.read().schema("a int").csv(hidden.toString())).hasMessageContaining("begins with _");
+    assertThatThrownBy(() -> spark.read().schema("a int").csv(hidden.toString()))
+        .hasMessageContaining("begins with _");
     Files.writeString(Files.createDirectories(Path.of(path, "2026")).resolve("x.csv"), "a\n1\n");
-    assertThatThrownBy(() -> spark.read().schema("a int").csv(path)).hasMessageContaining("all its files are in subfolders");
-    assertThat(rows(spark.read().option("recursiveFileLookup", true).csv(path))).containsExactly("1");
+    assertThatThrownBy(() -> spark.read().schema("a int").csv(path))
+        .hasMessageContaining("all its files are in subfolders");
+    assertThat(rows(spark.read().option("recursiveFileLookup", true).csv(path)))
+        .containsExactly("1");
   }
 }

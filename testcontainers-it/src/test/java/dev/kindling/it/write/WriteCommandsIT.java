@@ -57,7 +57,8 @@ class WriteCommandsIT extends SparkTest {
   @Test
   void anOverwriteChangesOnlyTheTypesThatDoNotFit() throws Exception {
     spark.sql("select 1 id, 'a' price, 1f x").write().table(name);
-    assertThat(upload("id,price,x\n1.5,1.50,16777217\n", "--overwrite").err()).contains("`id` of the target changes from int to double");
+    assertThat(upload("id,price,x\n1.5,1.50,16777217\n", "--overwrite").err())
+        .contains("`id` of the target changes from int to double");
     assertThat(rows(spark.table(name))).containsExactly("1.5 1.50 16777217");
   }
 }
