@@ -108,6 +108,15 @@ class JoinTest extends VerbTest {
   }
 
   @Test
+  void refusesThemInAList() {
+    assertRefused(
+        () -> t.semiJoin(table("u", "code string"), left("k").isIn(1, right("code"))),
+        """
+        semiJoin: `k` on the left is int and `code` on the right is string, and text is not matched with numbers.
+          Cast one side first: col("k").cast("string") on the left, or col("code").cast("int") on the right.""");
+  }
+
+  @Test
   void takesThemAfterACast() {
     assertThat(
             t.semiJoin(table("u", "code string"), left("k").eq(right("code").cast("int")))

@@ -71,6 +71,14 @@ class SqlTextTest extends VerbTest {
   }
 
   @Test
+  void givesANumberTheTypeThatSparkWould() {
+    assertThat(
+            t.select(expr("2000000000").as("a"), expr("3000000000").as("b"), expr("1L").as("c"))
+                .schema())
+        .hasToString("a int, b long, c long");
+  }
+
+  @Test
   void leavesAQuantifierAlone() {
     assertPlan(
         t.filter(expr("g like any ('a%', 'b%')")),

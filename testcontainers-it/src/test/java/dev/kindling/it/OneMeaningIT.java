@@ -162,6 +162,22 @@ class OneMeaningIT extends SparkTest {
   }
 
   @Test
+  void aRandomColumnOfAStoredTableOutlastsAFilterOnItsPartitions() {
+    String name = freshName();
+    spark.sql(
+        "create table "
+            + name
+            + " using parquet partitioned by (p) as select id, id % 3 p from range(300)");
+    try {
+      Table random = spark.table(name).mutate("r", rand());
+      assertThat(rows(random.filter(col("p").eq(2)))).hasSize(100).isSubsetOf(rows(random));
+      assertThat(random.explain()).doesNotContain("Exchange");
+    } finally {
+      spark.sql("drop table " + name);
+    }
+  }
+
+  @Test
   void equalRowsAreSampledApart() {
     Table ones = spark.sql(SHUFFLED).select(lit(1).as("one"));
     assertThat(ones.sample(0.5, 3).count()).isBetween(900L, 1100L);
@@ -236,6 +252,15 @@ class OneMeaningIT extends SparkTest {
     cached.uncache();
     assertThat(rows(random)).isEqualTo(before).first().asString().startsWith("5 ");
     assertThat(rows(spark.sql("show views"))).noneMatch(view -> view.contains("cache"));
+  }
+
+  @Test
+  void aCacheOfACacheOutlivesBoth() {
+    Table first = oddFirst().cache();
+    Table second = first.head(2).cache();
+    first.uncache();
+    second.uncache();
+    assertThat(rows(second)).containsExactly("5 1", "3 1");
   }
 
   @Test

@@ -61,9 +61,11 @@ class OracleIT {
       spark.conf().set("spark.sql.codegen.factoryMode", "NO_CODEGEN");
       spark.conf().set("spark.sql.shuffle.partitions", 2);
       spark.conf().set("spark.sql.leafNodeDefaultParallelism", 2);
-      spark.conf().set("spark.sql.adaptive.enabled", false);
-      spark.conf().set("spark.sql.autoBroadcastJoinThreshold", -1);
       for (int i = next.getAndIncrement(); i < PIPELINES; i = next.getAndIncrement()) {
+        // Without these, Spark keeps partitions apart and shuffles both sides of a join.
+        boolean adaptive = (FIRST_SEED + i) % 4 == 0;
+        spark.conf().set("spark.sql.adaptive.enabled", adaptive);
+        spark.conf().set("spark.sql.autoBroadcastJoinThreshold", adaptive ? "10m" : "-1");
         try {
           RandomPipelines.of(spark, FIRST_SEED + i).check();
           agreed.incrementAndGet();

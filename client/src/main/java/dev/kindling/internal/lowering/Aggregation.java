@@ -85,6 +85,10 @@ final class Aggregation {
     if (expression instanceof Symbolic.SqlCall text) {
       return slotOf(computation.text(text.text(), group));
     }
+    if (expression instanceof Expression.Call call
+        && call.function().equals(FunctionKind.AS_WRITTEN)) {
+      return slotOf(computation.unknownAggregate(call.argument(0), group));
+    }
     Expression flat = expression.map(argument -> computation.argument(argument, group));
     OrderedAggregates rewriter = new OrderedAggregates(rows, group, this::slotOf);
     return flat instanceof Symbolic.Filtered filtered

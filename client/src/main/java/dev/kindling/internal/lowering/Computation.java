@@ -139,6 +139,13 @@ final class Computation {
         : lower(expression, window);
   }
 
+  /** An expression that is taken, at the user's word, to be an aggregate. */
+  Expression unknownAggregate(Expression expression, WindowSpec window) {
+    return expression instanceof Expression.Call call
+        ? call.map(part -> argument(part, window))
+        : lower(expression, window);
+  }
+
   /** A sort key in a slot, in which NaN counts as null. */
   SortKey key(SortKey key, WindowSpec window) {
     Expression lowered = argument(key.value(), window);

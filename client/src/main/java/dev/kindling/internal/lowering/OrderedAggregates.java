@@ -58,7 +58,6 @@ final class OrderedAggregates {
       case "mode" -> mode(function, filter);
       case "collect_set" -> call("sort_array", call("array_distinct", aggregate.apply(function)));
       case FunctionKind.ONLY_VALUE -> aggregate.apply(call("first", value, literal(true)));
-      case FunctionKind.AS_WRITTEN -> aggregate.apply(value);
       default -> aggregate.apply(function);
     };
   }

@@ -82,9 +82,12 @@ final class StepLowering implements Step.Visitor<Stage> {
 
   @Override
   public Stage visit(Step.Cached step) {
-    CacheEntry entry = step.entry();
+    // The plan that filled the cache may read other caches, which may be gone by now too.
+    boolean kept = !step.entry().isDropped();
+    CacheEntry entry = kept ? step.entry() : Lowering.cached(analyzer, step.entry().original());
+    Plan rows = kept ? entry.read() : entry.rows();
     List<String> names = analyzer.names(relation);
-    Stage stage = Stage.of(lowering.slots(), entry.read(), concat(names, entry.hidden()), false);
+    Stage stage = Stage.of(lowering.slots(), rows, concat(names, entry.hidden()), false);
     CacheEntry.Order order = entry.order();
     if (order != null && demand.ordered()) {
       Computation columns = new Computation(stage, List.of(), 0);

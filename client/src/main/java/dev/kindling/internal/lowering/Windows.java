@@ -77,8 +77,7 @@ final class Windows {
     if (over.value().contains(FunctionKind::spansRows)) {
       return computation.lower(over.value(), window);
     }
-    // An aggregate that is not known here is taken at the user's word.
-    return window(computation.lower(over.value(), window), framed(window));
+    return window(computation.unknownAggregate(over.value(), window), framed(window));
   }
 
   private Slot window(Expression function, WindowSpec spec) {
@@ -129,6 +128,9 @@ final class Windows {
   private Expression aggregate(Call function, @Nullable Expression filter, WindowSpec window) {
     WindowSpec spec = framed(window);
     String name = Ascii.toLowerCase(function.function());
+    if (name.equals(FunctionKind.AS_WRITTEN)) {
+      return window(function.argument(0), spec);
+    }
     if (name.equals("median") && !window.isWhole() && !function.distinct()) {
       // Spark refuses a frame for median, but not for the percentile that it is.
       return window(call("percentile", concat(function.arguments(), List.of(literal(0.5)))), spec);

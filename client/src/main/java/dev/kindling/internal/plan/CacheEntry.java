@@ -56,9 +56,13 @@ public final class CacheEntry {
     return view;
   }
 
-  /** The plan by which a query gets the rows now. */
+  /** The plan that reads the view. */
   public Plan read() {
-    return dropped ? rows : new Plan.NamedTable(view, Map.of());
+    return new Plan.NamedTable(view, Map.of());
+  }
+
+  public boolean isDropped() {
+    return dropped;
   }
 
   /** Stops queries from using the view, and says whether they did until now. */

@@ -108,9 +108,8 @@ public final class Session implements Backend, AutoCloseable {
 
   /** Drops the entry's rows and its view. */
   public void release(CacheEntry entry) {
-    Plan view = entry.read();
     if (entry.drop()) {
-      setCached(view, false);
+      setCached(entry.read(), false);
       commands.run(new Action.Sql("DROP VIEW IF EXISTS " + entry.view(), Map.of(), List.of()));
     }
   }

@@ -200,6 +200,8 @@ public final class Joins {
         && COMPARISONS.contains(call.function())
         && call.arguments().size() == 2) {
       checkTypes(call.argument(0), call.argument(1));
+    } else if (part instanceof Call call && call.function().equals("in")) {
+      call.arguments().forEach(choice -> checkTypes(call.argument(0), choice));
     } else if (part instanceof Expression.Sql sql) {
       for (int i = 1; i < sql.holes().size(); i++) {
         boolean alone =

@@ -1,5 +1,6 @@
 package dev.kindling.internal.verbs;
 
+import com.google.common.primitives.Ints;
 import dev.kindling.internal.plan.Expression;
 import dev.kindling.internal.plan.Expression.Sql;
 import dev.kindling.internal.plan.Expressions;
@@ -144,11 +145,12 @@ final class SqlText {
 
   Expression read(Range range) {
     String text = sql.text(range);
-    if (text.matches("-?\\d{1,9}")) {
-      return Expressions.literal(Integer.parseInt(text));
-    }
     if (text.matches("-?\\d{1,18}[lL]?")) {
-      return Expressions.literal(Long.parseLong(text.replaceFirst("[lL]", "")));
+      // A seed, a count or a bound must be known here as the number that it is.
+      Integer small = Ints.tryParse(text);
+      return small != null
+          ? Expressions.literal(small)
+          : Expressions.literal(Long.parseLong(text.replaceFirst("[lL]", "")));
     }
     Sql template = template(range, range.from());
     boolean onlyHole = template.holes().size() == 1 && String.join("", template.pieces()).isEmpty();
