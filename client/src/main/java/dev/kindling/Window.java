@@ -1,5 +1,6 @@
 package dev.kindling;
 
+import dev.kindling.internal.plan.Expression;
 import dev.kindling.internal.plan.Expression.SortKey;
 import dev.kindling.internal.plan.Expressions;
 import dev.kindling.internal.plan.WindowSpec;
@@ -23,10 +24,11 @@ public final class Window {
     this.spec = spec;
   }
 
-  /** Only rows with the same values in these columns. */
+  /** Only rows with the same values in these columns. With none, all rows, whatever the groups. */
   public Window partitionBy(String... names) {
-    return new Window(
-        new WindowSpec(Expressions.columns(List.of(names)), spec.order(), spec.bounds()));
+    List<Expression> keys =
+        names.length == 0 ? List.of(Expressions.literal(0)) : Expressions.columns(List.of(names));
+    return new Window(new WindowSpec(keys, spec.order(), spec.bounds()));
   }
 
   /**

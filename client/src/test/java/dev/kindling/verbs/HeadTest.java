@@ -79,6 +79,17 @@ class HeadTest extends VerbTest {
   }
 
   @Test
+  void readsASortedSourceAsCollectDoes() {
+    assertPlan(
+        table("sorted", "k int").head(3),
+        """
+        Table sorted
+        Chain
+        Limit 3
+        """);
+  }
+
+  @Test
   void takesATableWhoseNamesRepeat() {
     assertPlan(
         twins.head(3),

@@ -117,6 +117,25 @@ class JoinTest extends VerbTest {
   }
 
   @Test
+  void refusesThemInComputedText() {
+    server.willDescribe("value string");
+    assertRefused(
+        () -> t.innerJoin(ids, expr("x > 0 and (trim(g) not between 1 and id)")),
+        """
+        innerJoin: `trim(g)` on the left is string and `id` on the right is long, and text is not matched with numbers.
+          Cast one side first: trim(g).cast("long") on the left, or col("id").cast("string") on the right.""");
+  }
+
+  @Test
+  void refusesTextAgainstADate() {
+    assertRefused(
+        () -> t.innerJoin(table("u", "g date"), "g"),
+        """
+        innerJoin: `g` is string on the left and date on the right, and text is not matched with other types.
+          Cast one side first: col("g").cast("date") on the left, or col("g").cast("string") on the right.""");
+  }
+
+  @Test
   void takesThemAfterACast() {
     assertThat(
             t.semiJoin(table("u", "code string"), left("k").eq(right("code").cast("int")))

@@ -109,6 +109,18 @@ class OverTest extends VerbTest {
   }
 
   @Test
+  void widensALagForItsDefault() {
+    assertPlan(
+        ids.select(lag(col("id"), 1, 0.5).as("r")),
+        """
+        Range 10
+        Project lag(id::double, 1, 0.5) over [by id] as r, id as #1
+        Sort #1
+        Project r
+        """);
+  }
+
+  @Test
   void keepsAName() {
     assertThat(t.select(sum(col("x")).as("total").over(window())).columnNames())
         .containsExactly("total");

@@ -1,6 +1,7 @@
 package dev.kindling.verbs;
 
 import static dev.kindling.Functions.columns;
+import static dev.kindling.Functions.everything;
 import static dev.kindling.Functions.startsWith;
 
 import org.junit.jupiter.api.Test;
@@ -36,6 +37,15 @@ class PivotLongerTest extends VerbTest {
     assertRefused(
         () -> t.pivotLonger(columns("g", "k"), "name", "value"),
         "pivotLonger: one column cannot hold the types [string, int]. Cast them to one type first.");
+  }
+
+  @Test
+  void refusesDecimalsThatWouldBeRounded() {
+    assertRefused(
+        () ->
+            table("t", "a decimal(38,18), b decimal(38,0)")
+                .pivotLonger(everything(), "name", "value"),
+        "pivotLonger: one column cannot hold the types [decimal(38,18), decimal(38,0)]. Cast them to one type first.");
   }
 
   @Test

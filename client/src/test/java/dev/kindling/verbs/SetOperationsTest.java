@@ -71,6 +71,26 @@ class SetOperationsTest extends VerbTest {
   }
 
   @Test
+  void refuseStructsWhoseFieldsAreInAnotherOrder() {
+    assertRefused(
+        () ->
+            table("t", "s struct<lat:int,lon:int>")
+                .unionAll(table("u", "s struct<lon:int,lat:int>")),
+        """
+        unionAll: `s` is struct<lat:int,lon:int> on the left and struct<lon:int,lat:int> on the right, and Spark would pair their fields by position.
+          Build one side again with struct(...), giving it the other's fields in the same order.""");
+  }
+
+  @Test
+  void refuseDecimalsThatWouldBeRounded() {
+    assertRefused(
+        () -> table("t", "d decimal(38,18)").unionAll(table("u", "d decimal(38,0)")),
+        """
+        unionAll: `d` is decimal(38,18) on the left and decimal(38,0) on the right, and no decimal holds the digits of both.
+          Cast one side first: col("d").cast("decimal(38,0)") on the left, or col("d").cast("decimal(38,18)") on the right.""");
+  }
+
+  @Test
   void refuseOtherColumns() {
     assertRefused(
         () -> t.union(ids),

@@ -3,6 +3,7 @@ package dev.kindling.verbs;
 import static dev.kindling.Functions.col;
 import static dev.kindling.Functions.expr;
 import static dev.kindling.Functions.lag;
+import static dev.kindling.Functions.window;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.Table;
@@ -76,6 +77,37 @@ class SqlTextTest extends VerbTest {
             t.select(expr("2000000000").as("a"), expr("3000000000").as("b"), expr("1L").as("c"))
                 .schema())
         .hasToString("a int, b long, c long");
+  }
+
+  @Test
+  void readsADirection() {
+    assertPlan(
+        t.arrange(expr("k desc"), expr("g nulls first")),
+        """
+        Table t
+        Project g, k, x, monotonically_increasing_id() as #1
+        Sort k desc, g nulls first, #1
+        Project g, k, x
+        """);
+  }
+
+  @Test
+  void readsADirectionInAWindow() {
+    assertThat(plan(t.select(lag(col("x")).over(window().orderBy(expr("k desc"))))))
+        .contains("by k desc");
+  }
+
+  @Test
+  void doesNotTakeAColumnForADirection() {
+    assertThat(plan(table("t", "k int, desc int").select(expr("k + desc").as("s"))))
+        .contains("{k + desc}");
+  }
+
+  @Test
+  void refusesSeveralNames() {
+    assertRefused(
+        () -> t.select(expr("stack(1, g, k) as (a, b)")),
+        "select: stack(1, g, k) as (a, b) makes several columns, which an expression cannot. Make an array of structs, then use explode and unnest.");
   }
 
   @Test

@@ -93,17 +93,7 @@ class DplyrIT extends SparkTest {
 
   private final Map<String, Supplier<Table>> pipelines = new LinkedHashMap<>();
   private final Set<String> unordered =
-      Set.of(
-          "right_join",
-          "full_join",
-          "self_join",
-          "cross_join",
-          "union",
-          "union_all",
-          "intersect",
-          "setdiff",
-          "pivot_wider",
-          "pivot_wider_aggregate");
+      Set.of("union", "union_all", "intersect", "setdiff", "pivot_wider", "pivot_wider_aggregate");
 
   private static Table load(String name) {
     return spark.copyTo(Csv.read(Checkout.resource("r/" + name + ".csv")));
@@ -399,9 +389,8 @@ class DplyrIT extends SparkTest {
 
   @TestFactory
   Stream<DynamicTest> givesWhatDplyrGives(@TempDir Path folder) throws IOException {
-    // R's results always come in order. Ours do so after a join or a window only if arranged.
-    Table sw = load("starwars").arrange("id");
-    Table air = load("airquality").arrange("id");
+    Table sw = load("starwars");
+    Table air = load("airquality");
     columnVerbs(sw, air);
     rowVerbs(sw, air);
     summariesAndWindows(sw, air);

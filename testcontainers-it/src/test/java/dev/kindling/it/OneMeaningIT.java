@@ -28,6 +28,7 @@ import dev.kindling.Udf;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Row;
 import dev.kindling.it.support.Observe;
+import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.SparkTest;
 import java.util.List;
 import java.util.stream.Stream;
@@ -140,6 +141,28 @@ class OneMeaningIT extends SparkTest {
     assertThatThrownBy(() -> numbered.mutate("y", expr("nope + 1")).collect())
         .hasMessageContaining("[`id`]")
         .hasMessageNotContaining("kindling");
+  }
+
+  @Test
+  void theHeadOfAStatementWithATiedSortIsTheStartOfItsRows() {
+    Table sorted = spark.sql("select id from range(0, 30, 1, 3) order by id % 3 desc");
+    assumeTrue(
+        Servers.MASTER.startsWith("local["),
+        "separate executors leave a statement's ties to chance");
+    assertThat(rows(sorted.head(5))).isEqualTo(rows(sorted).subList(0, 5));
+  }
+
+  @Test
+  void aRankWithoutKeysRanksThoseOfTheLastArrange() {
+    Table values = spark.sql("select double(s) x from values 'NaN', '2', null, '1', '2' t(s)");
+    assertThat(rows(values.arrange("x").select(expr("rank()"), expr("cume_dist() > 0.9"))))
+        .containsExactly("1 false", "2 true", "2 true", "null null", "null null");
+  }
+
+  @Test
+  void aWindowWithNoKeysIsTheWholeTable() {
+    assertThat(rows(oddFirst().groupBy("odd").select(sum(col("id")).over(window().partitionBy()))))
+        .containsOnly("1 15", "0 15");
   }
 
   @Test

@@ -39,7 +39,7 @@ public final class Lowering {
   /** The same, for a query whose rows go straight to the client. */
   public static Plan collected(Analyzer analyzer, Relation relation) {
     boolean atEnd = analyzer.backend().collectsLimitsInOrder();
-    return plan(analyzer, relation, new Demand(relation.order().isArranged(), atEnd));
+    return plan(analyzer, relation, new Demand(relation.order().isSortedForClient(), atEnd));
   }
 
   private static Plan plan(Analyzer analyzer, Relation relation, Demand demand) {
@@ -49,6 +49,7 @@ public final class Lowering {
     }
     Stage stage = new Lowering(analyzer).lower(relation, demand);
     if (demand.ordered()) {
+      new Orders(analyzer, relation, stage).makeTotal();
       stage.sort(stage.ordering().keys(), true);
     }
     return stage.finish();

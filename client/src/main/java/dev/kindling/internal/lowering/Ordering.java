@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  * The order of a stage's rows, in terms of its values.
  *
  * @param keys the sort keys, most significant first
- * @param declared how many of the keys the user asked for; the others settle ties
+ * @param declared how many of the keys the last ordering verb gave; the others settle ties
  * @param ties what is known about rows that are equal in all keys
  * @param identity values that tell each row from all others and are the same in every query, or
  *     null if none are known yet
@@ -40,7 +40,7 @@ record Ordering(List<SortKey> keys, int declared, Ties ties, @Nullable List<Expr
 
   /** A stable sort of rows in this order. */
   Ordering after(List<SortKey> first) {
-    return new Ordering(concat(first, keys), declared + first.size(), ties, identity);
+    return new Ordering(concat(first, keys), first.size(), ties, identity);
   }
 
   Ordering identifiedBy(@Nullable List<Expression> newIdentity) {

@@ -157,7 +157,8 @@ final class StepLowering implements Step.Visitor<Stage> {
       orders().makeTotal();
       return top(stage.ordering().keys(), step.rows());
     }
-    if (demand.atEnd()) {
+    // Spark would make a top-k of a source's sort and a limit, and choose other rows among ties.
+    if (demand.atEnd() && analyzer.layout(step.input()) != Layout.IN_ORDER) {
       stage.then(plan -> new Plan.Limit(plan, step.rows()));
       return stage;
     }

@@ -92,8 +92,11 @@ final class Windows {
 
   /** The keys by which rows rank, or fall within a range, when the window gives none. */
   private List<SortKey> tableKeys() {
-    int declared = stage.ordering().declared();
-    return declared > 0 ? stage.ordering().keys().subList(0, declared) : Orders.uniqueKeys(stage);
+    return declaredKeys().isEmpty() ? Orders.uniqueKeys(stage) : declaredKeys();
+  }
+
+  private List<SortKey> declaredKeys() {
+    return stage.ordering().keys().subList(0, stage.ordering().declared());
   }
 
   /** The window with as much order as its frame needs. */
@@ -176,8 +179,9 @@ final class Windows {
     List<SortKey> own =
         ranking.keys().stream().map(key -> computation.key(SortKey.of(key), window)).toList();
     // With no keys of its own, a row number is a place, which every row has.
-    boolean ranksWindowKeys = own.isEmpty() && !ranking.function().equals("row_number");
-    List<SortKey> ranked = ranksWindowKeys ? window.order() : own;
+    boolean ranksAround = own.isEmpty() && !ranking.function().equals("row_number");
+    List<SortKey> around = window.order().isEmpty() ? declaredKeys() : window.order();
+    List<SortKey> ranked = ranksAround ? around : own;
     List<SortKey> order;
     if (ranking.splitsTies()) {
       order = concat(own, rowByRow(window).order());
@@ -203,7 +207,9 @@ final class Windows {
       for (SortKey key : Orders.uniqueKeys(stage)) {
         append(pieces, joiner);
         holes.add(key.value());
-        pieces.add(key.descending() ? " DESC NULLS LAST" : " NULLS LAST");
+        pieces.add(
+            (key.descending() ? " DESC" : "")
+                + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"));
         joiner = ", ";
       }
     }

@@ -207,9 +207,11 @@ public sealed interface Expression
       return visitor.visit(this);
     }
 
+    /** A value that turns out to be a key itself, as SQL text may, keeps its own direction. */
     @Override
     public SortKey map(UnaryOperator<Expression> change) {
-      return new SortKey(change.apply(value), descending, nullsFirst);
+      Expression changed = change.apply(value);
+      return changed instanceof SortKey own ? own : new SortKey(changed, descending, nullsFirst);
     }
 
     public SortKey reversed() {

@@ -1,5 +1,6 @@
 package dev.kindling.internal.plan;
 
+import com.google.common.collect.Comparators;
 import dev.kindling.internal.plan.RowOrder.Strength;
 import java.util.Collection;
 import java.util.Comparator;
@@ -49,7 +50,7 @@ final class OrderRules implements Step.Visitor<RowOrder> {
 
   @Override
   public RowOrder visit(Step.Upload step) {
-    return RowOrder.of(Strength.LATENT, Layout.FIXED);
+    return RowOrder.of(Strength.UPLOADED, Layout.FIXED);
   }
 
   @Override
@@ -146,8 +147,9 @@ final class OrderRules implements Step.Visitor<RowOrder> {
         left.layout() == null || right.layout() == null
             ? null
             : Stream.of(left.layout(), right.layout()).max(Comparator.naturalOrder()).orElseThrow();
-    boolean latent = left.strength() == Strength.LATENT && right.strength() == Strength.LATENT;
-    return RowOrder.of(latent ? Strength.LATENT : Strength.NONE, layout)
+    boolean forgets = left.isArranged() || right.isArranged();
+    Strength weaker = Comparators.min(left.strength(), right.strength());
+    return RowOrder.of(forgets ? Strength.NONE : weaker, layout)
         .withSparse(left.sparse() || right.sparse());
   }
 

@@ -19,8 +19,11 @@ public record RowOrder(
     /** The rows are taken as they lie or, after a join, in the order of their values. */
     NONE,
 
-    /** The order of a frame or a range. Verbs that need an order use it, even after a join. */
+    /** The order of a range. Verbs that need an order use it, even after a join. */
     LATENT,
+
+    /** The same for a frame, whose rows also come back to the client in it. */
+    UPLOADED,
 
     /** The order was asked for, so every result comes in it. */
     ARRANGED
@@ -32,6 +35,11 @@ public record RowOrder(
 
   public boolean isArranged() {
     return strength == Strength.ARRANGED;
+  }
+
+  /** Whether the rows must be sorted on their way to the client. */
+  public boolean isSortedForClient() {
+    return isArranged() || (strength == Strength.UPLOADED && layout == Layout.SHUFFLED);
   }
 
   public boolean survivesJoins() {

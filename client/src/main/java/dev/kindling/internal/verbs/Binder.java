@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * Ties the expressions of one verb to a table: checks their columns, expands selectors and stars,
@@ -33,6 +34,8 @@ public final class Binder {
   /** How many arguments each random function takes before its seed, where that is not none. */
   private static final Map<String, Integer> BEFORE_SEED =
       Map.of("randstr", 1, "shuffle", 1, "uniform", 2);
+
+  private static final Pattern NEEDS_TABLE = Pattern.compile("(?i)\\*|\\b(lag|lead)\\b");
 
   /** The functions whose result's fields are named after their arguments. */
   private static final Set<String> NAMING = Set.of("struct", "arrays_zip");
@@ -53,7 +56,8 @@ public final class Binder {
   /** Whether a part of an argument looks at all the columns, or at their types. */
   static boolean needsTable(Expression part) {
     return part instanceof Symbolic.Across
-        || (part instanceof Expression.Sql sql && sql.text().contains("*"));
+        || (part instanceof Call call && hasDefault(call))
+        || (part instanceof Expression.Sql sql && NEEDS_TABLE.matcher(sql.text()).find());
   }
 
   /** Lets selectors and stars choose from the table that the verb's earlier arguments have made. */
@@ -205,6 +209,9 @@ public final class Binder {
       return new Symbolic.Ranking(
           function, arguments.subList(0, own), arguments.subList(own, arguments.size()));
     }
+    if (hasDefault(call)) {
+      return widenedForDefault(call);
+    }
     int own = BEFORE_SEED.getOrDefault(function, 0);
     if (kind != FunctionKind.RANDOM || arguments.size() < own || arguments.size() > own + 1) {
       return call;
@@ -221,6 +228,32 @@ public final class Binder {
     List<Expression> seeded = new ArrayList<>(arguments.subList(0, own));
     seeded.add(seed);
     return function.equals("uuid") ? call : call.with(seeded);
+  }
+
+  private static boolean hasDefault(Call call) {
+    return call.arguments().size() == 3
+        && Set.of("lag", "lead").contains(Ascii.toLowerCase(call.function()));
+  }
+
+  /** Spark would cut a default of 0.5 down to an integer column's type. R widens the column. */
+  private Call widenedForDefault(Call call) {
+    boolean typed =
+        !call.contains(
+            part ->
+                part instanceof Expression.Variable
+                    || (part instanceof Expression.Column column
+                        && !table.columns().contains(column.name())));
+    if (!typed) {
+      return call;
+    }
+    DataType otherwise = table.typeOf(call.argument(2));
+    if (!otherwise.isNumeric()
+        || otherwise.isIntegral()
+        || !table.typeOf(call.argument(0)).isIntegral()) {
+      return call;
+    }
+    Expression wide = Expressions.cast(call.argument(0), DataType.Simple.DOUBLE);
+    return call.with(List.of(wide, call.argument(1), call.argument(2)));
   }
 
   private Expression condition(Symbolic.Across across) {

@@ -23,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,9 +40,6 @@ public final class Joins {
       }
     }
   }
-
-  private static final Set<String> COMPARISONS =
-      Set.of("=", "==", "<=>", "!=", "<>", "<", "<=", ">", ">=");
 
   private final TableState left;
   private final TableState right;
@@ -81,7 +79,6 @@ public final class Joins {
     Expression condition = written == null ? null : bind(written);
     Map<String, String> keys = new HashMap<>();
     if (condition != null) {
-      Expressions.walk(condition, this::checkTypes);
       findKeys(condition, keys);
     }
     List<String> rightKept =
@@ -148,7 +145,11 @@ public final class Joins {
     }
     Step pairs = new Step.Join(left.relation(), right.relation(), JoinKind.CROSS, null, both);
     Binder binder = new Binder(left.then(pairs, both.keySet(), List.of()));
-    return withSides(binder.bind(withColumns(written, names)), both);
+    Expression condition = withSides(binder.bind(withColumns(written, names)), both);
+    Function<String, Expression> operand =
+        text -> withSides(binder.bind(Expression.Sql.of(text)), both);
+    Expressions.walk(condition, part -> checkTypes(part, operand));
+    return condition;
   }
 
   private Expression withColumns(Expression expression, Map<Side, String> names) {
@@ -195,33 +196,22 @@ public final class Joins {
         : sided;
   }
 
-  private void checkTypes(Expression part) {
-    if (part instanceof Call call
-        && COMPARISONS.contains(call.function())
-        && call.arguments().size() == 2) {
-      checkTypes(call.argument(0), call.argument(1));
-    } else if (part instanceof Call call && call.function().equals("in")) {
-      call.arguments().forEach(choice -> checkTypes(call.argument(0), choice));
-    } else if (part instanceof Expression.Sql sql) {
-      for (int i = 1; i < sql.holes().size(); i++) {
-        boolean alone =
-            sql.pieces().get(i - 1).matches("(?is)(.*(\\band|\\bor|\\bnot|\\())?\\s*")
-                && sql.pieces().get(i + 1).matches("(?is)\\s*((and\\b|or\\b|\\)).*)?");
-        if (alone && COMPARISONS.contains(sql.pieces().get(i).strip())) {
-          checkTypes(sql.holes().get(i - 1), sql.holes().get(i));
-        }
+  private void checkTypes(Expression part, Function<String, Expression> operand) {
+    if (part instanceof Expression.Sql sql) {
+      for (SqlComparisons.Pair pair : SqlComparisons.in(sql.text())) {
+        checkTypes(operand.apply(pair.first()), operand.apply(pair.second()));
       }
+    } else if (part instanceof Call call
+        && (call.function().equals("in") || SqlComparisons.OPERATORS.contains(call.function()))) {
+      call.arguments().forEach(other -> checkTypes(call.argument(0), other));
     }
   }
 
   private void checkTypes(Expression a, Expression b) {
-    for (boolean aIsLeft : List.of(true, false)) {
-      if (readsOnly(a, aIsLeft) && readsOnly(b, !aIsLeft)) {
-        Expression ofLeft = aIsLeft ? a : b;
-        Expression ofRight = aIsLeft ? b : a;
-        TypeChecks.requireComparable(
-            text(ofLeft), typeOf(ofLeft, left), text(ofRight), typeOf(ofRight, right));
-      }
+    if (readsOnly(a, true) && readsOnly(b, false)) {
+      TypeChecks.requireMatch(operand(a, left), operand(b, right));
+    } else if (readsOnly(a, false) && readsOnly(b, true)) {
+      checkTypes(b, a);
     }
   }
 
@@ -239,18 +229,10 @@ public final class Joins {
         : operand.map(Joins::unsided);
   }
 
-  private static String text(Expression operand) {
-    return ExpressionText.of(unsided(operand));
-  }
-
-  private static DataType typeOf(Expression operand, TableState side) {
-    if (operand instanceof Expression.Cast cast) {
-      return cast.type();
-    }
-    return operand instanceof Side column
-        ? side.typeOf(column.name())
-        : ColumnVerbs.project(side.grouped(List.of()), Map.of("key", unsided(operand)))
-            .typeOf("key");
+  private static TypeChecks.Operand operand(Expression sided, TableState side) {
+    Expression value = unsided(sided);
+    DataType type = value instanceof Expression.Cast cast ? cast.type() : side.typeOf(value);
+    return new TypeChecks.Operand(ExpressionText.of(value), type, sided instanceof Side);
   }
 
   /** Finds the left and right columns that the condition requires to be equal. */

@@ -43,7 +43,10 @@ public final class Pivots {
     }
     List<DataType> types =
         melted.stream().map(table::typeOf).filter(type -> type != Simple.NULL).distinct().toList();
-    if (types.size() > 1 && !types.stream().allMatch(DataType::isNumeric)) {
+    boolean fit =
+        types.stream()
+            .allMatch(a -> a.isNumeric() && types.stream().allMatch(b -> TypeChecks.match(a, b)));
+    if (types.size() > 1 && !fit) {
       throw new IllegalArgumentException(
           "one column cannot hold the types " + types + ". Cast them to one type first.");
     }

@@ -44,7 +44,7 @@ public final class RowVerbs {
     for (Expression argument : arguments) {
       SortKey direction = SortKey.of(Expressions.withoutAlias(argument));
       for (Expression value : binder.bindNamed(direction.value()).values()) {
-        keys.add(value instanceof SortKey own ? own : direction.map(unbound -> value));
+        keys.add(direction.map(unbound -> value));
       }
     }
     return keys.isEmpty() ? table : table.then(new Step.Arrange(table.relation(), keys));
@@ -61,9 +61,12 @@ public final class RowVerbs {
     return table.then(new Step.Head(table.relation(), rows));
   }
 
-  /** The start of what collect gives. It is shown once, so no other query has to agree with it. */
+  /**
+   * The first rows, as cheaply as possible. They are shown once, so no other query has to agree
+   * with it.
+   */
   public static Plan preview(TableState table, int rows) {
-    return table.relation().order().isArranged()
+    return table.relation().order().isSortedForClient()
         ? head(table, rows).collected()
         : new Plan.Limit(table.collected(), atLeast(0, rows));
   }

@@ -35,7 +35,9 @@ public final class SetVerbs {
     boolean nameable = true;
     for (Field field : first.schema().fields()) {
       DataType other = aligned.field(field.name()).type();
-      TypeChecks.requireComparable(field.name(), field.type(), field.name(), other);
+      TypeChecks.requireMatch(
+          new TypeChecks.Operand(field.name(), field.type(), true),
+          new TypeChecks.Operand(field.name(), other, true));
       nameable &= isNameable(field.type()) && isNameable(other);
     }
     Step step = new Step.Combine(left.relation(), right.relation(), kind);

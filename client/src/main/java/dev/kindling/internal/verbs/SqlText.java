@@ -72,7 +72,29 @@ final class SqlText {
     if (!sql.isBalanced()) {
       return unread(original);
     }
-    return read(new Range(0, sql.all().to() - (alias() == null ? 0 : 2)));
+    int end = sql.all().to();
+    if (alias() != null) {
+      return read(new Range(0, end - 2));
+    }
+    if (sql.find(sql.all(), "as", "(") < end
+        || (sql.keyword(0).startsWith("posexplode") && sql.is(1, "("))) {
+      throw new IllegalArgumentException(
+          original
+              + " makes several columns, which an expression cannot. Make an array of structs, then use explode and unnest.");
+    }
+    boolean placesNulls = sql.is(end - 2, "nulls", "first") || sql.is(end - 2, "nulls", "last");
+    int keyEnd = placesNulls ? end - 2 : end;
+    boolean directed =
+        (sql.is(keyEnd - 1, "asc") || sql.is(keyEnd - 1, "desc")) && endsValue(keyEnd - 2);
+    Expression value = read(new Range(0, directed ? keyEnd - 1 : keyEnd));
+    return directed || placesNulls
+        ? new Expression.SortKey(
+            value, directed && sql.is(keyEnd - 1, "desc"), placesNulls && sql.is(end - 1, "first"))
+        : value;
+  }
+
+  private boolean endsValue(int at) {
+    return isOperand(at) || Set.of(")", "]", "end", "null").contains(sql.keyword(at));
   }
 
   /** The text as it is, with every column that it may name. */
@@ -186,7 +208,7 @@ final class SqlText {
         if (sql.is(at, "->")) {
           lambdaEnd = Math.max(lambdaEnd, argumentEnd(at, range.to()));
         }
-        copy(at, out);
+        copy(at, range, out);
         at++;
       }
     }
@@ -201,7 +223,7 @@ final class SqlText {
     return at;
   }
 
-  private void copy(int at, Template out) {
+  private void copy(int at, Range range, Template out) {
     SqlToken token = sql.token(at);
     boolean isField = sql.is(at - 1, ".");
     if (!token.isName() || isField) {
@@ -221,7 +243,9 @@ final class SqlText {
       out.text(token.text());
     } else {
       boolean mayBeKeyword =
-          OPERATORS.contains(token.keyword()) || isOperand(at - 1) || isOperand(at + 1);
+          OPERATORS.contains(token.keyword())
+              || (at > range.from() && isOperand(at - 1))
+              || (at + 1 < range.to() && isOperand(at + 1));
       out.closed &= !mayBeKeyword;
       out.column(column, token.text());
     }

@@ -7,6 +7,7 @@ import dev.kindling.internal.lowering.Lowering;
 import dev.kindling.internal.plan.Backend;
 import dev.kindling.internal.plan.ColumnNames;
 import dev.kindling.internal.plan.Description;
+import dev.kindling.internal.plan.Expression;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.plan.Relation;
 import dev.kindling.internal.plan.Selection;
@@ -14,6 +15,7 @@ import dev.kindling.internal.plan.Step;
 import dev.kindling.internal.util.Names;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** All that a table is: its rows, its groups, and where to ask for types. Immutable. */
@@ -72,6 +74,13 @@ public record TableState(Analyzer analyzer, Relation relation, List<String> grou
 
   DataType typeOf(String column) {
     return analyzer.typeOf(relation, require(column)).type();
+  }
+
+  /** The type of an expression that has been bound to this table. */
+  DataType typeOf(Expression value) {
+    return value instanceof Expression.Column column
+        ? typeOf(column.name())
+        : ColumnVerbs.project(grouped(List.of()), Map.of("value", value)).typeOf("value");
   }
 
   /** The name, if a column has it. */

@@ -201,10 +201,9 @@ record Formula(Expr expr, String sql, String type, Function<Scope, List<Object>>
 
   /** What the window leaves out comes from the one around it. */
   Formula over(List<String> partition, List<Sorted> order, Scope.Bounds bounds) {
+    Window ordered = Functions.window().orderBy(Sorted.exprs(order));
     Window window =
-        Functions.window()
-            .partitionBy(partition.toArray(String[]::new))
-            .orderBy(Sorted.exprs(order));
+        partition.isEmpty() ? ordered : ordered.partitionBy(partition.toArray(String[]::new));
     return new Formula(
         expr.over(bounds == null ? window : window.rows(bounds.from(), bounds.to())),
         null,

@@ -38,8 +38,11 @@ record Model(
     /** That of a scan, which a join ends. */
     NONE,
 
-    /** That of a frame or a range. */
+    /** That of a range. */
     LATENT,
+
+    /** That of a frame, in which results also come. */
+    UPLOADED,
     ARRANGED
   }
 
@@ -64,7 +67,7 @@ record Model(
   }
 
   boolean promisesOrder() {
-    return order == Order.ARRANGED || undisturbed;
+    return order == Order.ARRANGED || order == Order.UPLOADED || undisturbed;
   }
 
   private Model with(List<Row> newRows) {

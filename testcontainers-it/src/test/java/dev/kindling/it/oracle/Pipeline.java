@@ -39,7 +39,7 @@ public record Pipeline(Table table, Model model, String verb, Pipeline before) {
     assertThat(table.groups()).isEqualTo(model.groups());
     List<List<Object>> rows = actual.rows().stream().map(Row::values).toList();
     if (model.promisesOrder()) {
-      assertThat(rows).isEqualTo(model.values());
+      assertThat(rows).isEqualTo(model.settled().values());
     } else {
       assertThat(rows).containsExactlyInAnyOrderElementsOf(model.values());
     }

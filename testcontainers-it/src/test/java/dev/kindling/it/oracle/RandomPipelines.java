@@ -88,7 +88,12 @@ public final class RandomPipelines {
     List<String> picked = types.keySet().stream().map(name -> byId(model, name)).toList();
     String data = model.values().toString();
     return switch (random.nextInt(5)) {
-      case 0, 1 -> new Pipeline(spark.copyTo(frame.build()), model, "copyTo " + data, null);
+      case 0, 1 ->
+          new Pipeline(
+              spark.copyTo(frame.build()),
+              new Model(types, rows, List.of(), Order.UPLOADED, true),
+              "copyTo " + data,
+              null);
       case 2 -> {
         Table range =
             spark
