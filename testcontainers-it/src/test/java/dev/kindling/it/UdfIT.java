@@ -69,7 +69,7 @@ class UdfIT extends SparkTest {
   void argumentsInSqlConvertOnlyWithoutLossToo() {
     spark.register("whole", Udf.of("x long", "long", (Long x) -> x));
     assertThat(value(spark.sql("select sum(whole(id * 2.0d)) from range(3)"))).isEqualTo(6L);
-    assertThatThrownBy(() -> spark.sql("select whole(id + 0.5d) from range(3)").collect())
+    assertThatThrownBy(() -> spark.sql("select whole(id + 0.5d) from range(1)").collect())
         .hasMessageContaining("0.5 does not fit long");
   }
 

@@ -114,7 +114,7 @@ public final class HashTables {
                   key == null
                       || key instanceof String
                       || key instanceof Enum
-                      || Values.primitiveOf(key) != null);
+                      || Values.isBox(key));
     }
 
     boolean isWhole() {

@@ -1,5 +1,7 @@
 package dev.kindling.internal.state;
 
+import java.util.Set;
+
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
@@ -12,16 +14,13 @@ import org.jspecify.annotations.Nullable;
 public final class Values {
   private static final int CHUNK = 1 << 13;
 
+  private static final Set<Class<?>> BOXES = Set.of(Boolean.class, Byte.class, Character.class, Short.class, Integer.class, Long.class, Float.class, Double.class);
+
   private Values() {}
 
-  /** The primitive type of a box, or null if the value is none. */
-  public static @Nullable Class<?> primitiveOf(Object value) {
-    Class<?> type = value.getClass();
-    if (!(value instanceof Number || value instanceof Boolean || value instanceof Character)) {
-      return null;
-    }
-    Class<?> primitive = MethodType.methodType(type).unwrap().returnType();
-    return primitive.isPrimitive() ? primitive : null;
+  
+  public static boolean isBox(Object value) {
+    return BOXES.contains(value.getClass());
   }
 
   public static void writeBox(Object box, DataOutputStream out) throws IOException {

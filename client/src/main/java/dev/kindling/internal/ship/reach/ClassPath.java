@@ -38,7 +38,8 @@ public final class ClassPath {
           "((org/(apache|eclipse)|com/(google|github)|io/github)/[^/]+|[^/]+/[^/]+|[^/]+)/");
   private static final Cache<String, Mentions> MENTIONS =
       CacheBuilder.newBuilder().maximumSize(30_000).build();
-  private static final Cache<ClassLoader, Map<String, URL>> IN_JARS =
+  private static final Cache<String, ParsedClass> PARSED_LIBRARIES = CacheBuilder.newBuilder().softValues().build();
+  private static final Cache<ClassLoader, Map<String, Location>> IN_JARS =
       CacheBuilder.newBuilder().weakKeys().build();
 
   /** Whose a class is. */
@@ -55,12 +56,23 @@ public final class ClassPath {
     NOBODY
   }
 
-  private record Found(URL url, ClassLoader loader) {}
+  /** Whose the classes of one jar are. In a mixed one, their packages decide. */
+  private enum Place { USERS, LIBRARY, MIXED }
+
+  /** A class file, with what is asked of it for every function. */
+  private record Location(URL url, String address, String root) {
+    Location(URL url) {
+      this(url, url.toString(), ClassPath.root(url));
+    }
+  }
+
+  private record Found(Location file, ClassLoader loader) {}
 
   private final Set<ClassLoader> loaders = new LinkedHashSet<>();
   private final Map<String, Optional<Found>> found = new HashMap<>();
   private final Map<String, Owner> owners = new HashMap<>();
   private final Map<String, ParsedClass> parsed = new HashMap<>();
+  private final Map<String, Place> places = new HashMap<>();
   private final Set<String> wholeJars = new HashSet<>();
   private final String organization;
   private final String homeJar;
@@ -116,8 +128,7 @@ public final class ClassPath {
   private Owner classifyByPlace(String name) {
     return find(name)
         .map(
-            file ->
-                file.url().getProtocol().equals("jrt")
+            place -> place.file().url().getProtocol().equals("jrt")
                     ? Owner.CLUSTER
                     : isUsers(name, root(name)) ? Owner.USER : Owner.LIBRARY)
         .orElse(Owner.NOBODY);
@@ -125,14 +136,22 @@ public final class ClassPath {
 
   /** Whether a class or resource in the given jar, or in none, is the user's own. */
   public boolean isUsers(String name, String root) {
+    return switch (places.computeIfAbsent(root, this::placeOf)) {
+      case USERS -> true;
+      case LIBRARY -> false;
+      case MIXED -> name.startsWith(organization) && organization(name).equals(organization);
+    };
+  }
+
+  private Place placeOf(String root) {
     if (root.isEmpty() || APPLICATION_FOLDER.matcher(root).matches()) {
-      return true;
+      return Place.USERS;
     }
     if (isShippedWhole(root)) {
-      return false;
+      return Place.LIBRARY;
     }
     boolean builtHere = root.equals(homeJar) || BUILD_OUTPUT.matcher(root).matches();
-    return organization(name).equals(organization) || (builtHere && !isFatJar(root));
+    return builtHere && !isFatJar(root) ? Place.USERS : Place.MIXED;
   }
 
   boolean isShippedWhole(String root) {
@@ -151,7 +170,7 @@ public final class ClassPath {
 
   /** The URL of the top of the jar that holds a class, or "" if no jar does. */
   String root(String name) {
-    return find(name).map(file -> root(file.url())).orElse("");
+    return find(name).map(place -> place.file().root()).orElse("");
   }
 
   public static String root(URL file) {
@@ -171,11 +190,11 @@ public final class ClassPath {
 
   public boolean isJdk(String name) {
     return name.startsWith("java/")
-        || find(name).filter(file -> file.url().getProtocol().equals("jrt")).isPresent();
+        || find(name).filter(place -> place.file().url().getProtocol().equals("jrt")).isPresent();
   }
 
   URL url(String name) {
-    return find(name).orElseThrow().url();
+    return find(name).orElseThrow().file().url();
   }
 
   public byte[] bytes(String name) {
@@ -188,12 +207,16 @@ public final class ClassPath {
 
   /** A class of the user's or of a library, parsed. */
   public ParsedClass parse(String name) {
-    return parsed.computeIfAbsent(name, key -> ParsedClass.of(bytes(key)));
+    return parsed.computeIfAbsent(name, key -> owner(key) == Owner.USER ? ParsedClass.of(bytes(key)) : parseLibrary(key));
+  }
+
+  private ParsedClass parseLibrary(String name) {
+    return PARSED_LIBRARIES.asMap().computeIfAbsent(find(name).orElseThrow().file().address(), key -> ParsedClass.of(bytes(name)));
   }
 
   /** What a library's class refers to. */
   public Mentions mentions(String name) {
-    return MENTIONS.asMap().computeIfAbsent(url(name).toString(), key -> Mentions.of(bytes(name)));
+    return MENTIONS.asMap().computeIfAbsent(find(name).orElseThrow().file().address(), key -> Mentions.of(bytes(name)));
   }
 
   /** The class, which this does not initialize. */
@@ -220,29 +243,30 @@ public final class ClassPath {
   }
 
   private Optional<Found> find(String name) {
-    return found.computeIfAbsent(
-        name,
-        key ->
-            loaders.stream()
-                .flatMap(
-                    loader ->
-                        Stream.ofNullable(lookUp(key, loader)).map(url -> new Found(url, loader)))
-                .findFirst());
+    return found.computeIfAbsent(name, this::search);
+  }
+
+  private Optional<Found> search(String name) {
+    for (ClassLoader loader : loaders) {
+      Location file = lookUp(name, loader);
+      if (file != null) {
+        return Optional.of(new Found(file, loader));
+      }
+    }
+    return Optional.empty();
   }
 
   /** What lies in a jar stays there, so that is remembered across functions. */
-  private static @Nullable URL lookUp(String name, ClassLoader loader) {
-    Map<String, URL> known =
-        IN_JARS.asMap().computeIfAbsent(loader, key -> new ConcurrentHashMap<>());
-    URL url = known.get(name);
-    if (url == null) {
-      url = loader.getResource(name + ".class");
-      if (url != null
-          && url.getProtocol().equals("jar")
-          && url.toString().startsWith("jar:file:")) {
-        known.put(name, url);
+  private static @Nullable Location lookUp(String name, ClassLoader loader) {
+    Map<String, Location> known = IN_JARS.asMap().computeIfAbsent(loader, key -> new ConcurrentHashMap<>());
+    Location file = known.get(name);
+    URL url = file == null ? loader.getResource(name + ".class") : null;
+    if (url != null) {
+      file = new Location(url);
+      if (file.address().startsWith("jar:file:") || url.getProtocol().equals("jrt")) {
+        known.put(name, file);
       }
     }
-    return url;
+    return file;
   }
 }

@@ -1,5 +1,7 @@
 package dev.kindling.internal.ship.reach;
 
+import java.util.LinkedHashSet;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.ByteBuffer;
@@ -47,7 +49,7 @@ public record Mentions(
     ClassReader reader = reader(classFile);
     Set<String> types = new HashSet<>();
     List<String> strings = new ArrayList<>();
-    Set<Handle> fields = new HashSet<>();
+    Set<Handle> fields = new LinkedHashSet<>();
     boolean reflects = false;
     char[] buffer = new char[reader.getMaxStringLength()];
     for (int i = 1; i < reader.getItemCount(); i++) {

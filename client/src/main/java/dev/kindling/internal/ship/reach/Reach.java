@@ -489,6 +489,11 @@ public final class Reach {
         return;
       }
     }
+    if (need == Need.SPARE && holdsConstant(use.type, facts)) {
+      use.withheld.put(ParsedClass.key(member.method()), "");
+      return;
+    }
+    use.withheld.remove(ParsedClass.key(member.method()));
     facts.types().forEach(this::type);
     facts.created().forEach(this::instantiate);
     facts.calls().forEach(call -> call(call, need));
@@ -504,6 +509,13 @@ public final class Reach {
       // Its caller may be a library.
       writtenArrays.add(Type.getReturnType(member.method().desc).getDescriptor());
     }
+  }
+
+  /** The compiler copies a constant field's text into the methods that read it, and it may be secret. */
+  private boolean holdsConstant(ParsedClass type, MethodFacts facts) {
+    return Stream.of(type, hierarchy.find(Objects.requireNonNullElse(type.node().nestHostClass, type.name())))
+        .flatMap(owner -> owner == null ? Stream.empty() : owner.node().fields.stream())
+        .anyMatch(field -> field.value instanceof String constant && facts.strings().stream().anyMatch(text -> text.contains(constant)));
   }
 
   private void noteChanged(Handle field) {

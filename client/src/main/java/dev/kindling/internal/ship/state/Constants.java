@@ -76,9 +76,7 @@ final class Constants {
     } else if (classPath.owner(type) == ClassPath.Owner.LIBRARY) {
       String name = Type.getInternalName(type);
       DeepAccess.fields(type).forEach(this::add);
-      classPath.mentions(name).objectFields().stream()
-          .sorted(Comparator.comparing(Handle::toString))
-          .forEach(this::follow);
+      classPath.mentions(name).objectFields().forEach(this::follow);
       Stream.ofNullable(type.getEnclosingClass()).forEach(this::search);
     } else if (JdkTypes.isJdk(type) && !Serializable.class.isAssignableFrom(type)) {
       // A serializable one is copied, since the cluster's JDK may lack the constant.

@@ -48,16 +48,19 @@ final class Hashes {
     this.classPath = classPath;
   }
 
-  /** Whether a field is a cache of its object's hash code, and so can travel as zero. */
-  boolean isCache(Field field) {
-    return field.getType() == int.class
-        && habitsOf(field.getDeclaringClass()).cached().contains(field.getName());
+  /**
+   * Refuses an object if the fields that one of its classes sends would be wrong on the cluster. Gives
+   * them without any that only caches its hash code, which is then computed anew.
+   */
+  List<Field> check(Node node, Class<?> level, List<Field> sent) {
+    Habits known = habitsOf(level);
+    if (known.indexes() || !known.stored().isEmpty()) {
+      requireStable(node, level, sent);
+    }
+    return known.cached().isEmpty() ? sent : sent.stream().filter(field -> field.getType() != int.class || !known.cached().contains(field.getName())).toList();
   }
 
-  /**
-   * Refuses an object if the fields that one of its classes sends would be wrong on the cluster.
-   */
-  void check(Node node, Class<?> level, List<Field> sent) {
+  private void requireStable(Node node, Class<?> level, List<Field> sent) {
     boolean own = classPath.owner(level) == ClassPath.Owner.USER;
     boolean table = node.value instanceof Map || node.value instanceof Set;
     if (own || isKeyOfUsersTable(node)) {

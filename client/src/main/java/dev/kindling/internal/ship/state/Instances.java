@@ -52,15 +52,25 @@ final class Instances {
         }
       };
 
+  private static final ClassValue<List<Field>> INSTANCE_FIELDS =
+      new ClassValue<>() {
+        @Override
+        protected List<Field> computeValue(Class<?> type) {
+          return DeepAccess.fields(type).stream().filter(field -> !Modifier.isStatic(field.getModifiers())).toList();
+        }
+      };
+
   private final ClassPath classPath;
   private final Reach reach;
   private final Graph graph;
   private final Hashes hashes;
   private final Set<Class<?>> useOwnForm;
   private final Set<Class<?>> met = new HashSet<>();
+  private final Set<Class<?>> laidOut = new HashSet<>();
   private final Set<Class<?>> hooked = new HashSet<>();
   private final Map<Class<?>, Map<Class<?>, List<Field>>> ownFields = new HashMap<>();
   private final Map<Class<?>, Boolean> nativeUsers = new HashMap<>();
+  private final Map<Class<?>, Node.Mutability> mutabilities = new HashMap<>();
   private final Set<String> javaApis = new TreeSet<>();
 
   /** {@code useOwnForm} holds the user's classes whose exact copy has been tried and has failed. */
@@ -102,7 +112,7 @@ final class Instances {
       meet(node, type);
     }
     try {
-      if (JdkTypes.isJdk(type) && JdkLevels.isImmutableTable(node.value)) {
+      if (JdkTypes.isImmutableTable(node.value)) {
         node.levels = List.of(JdkLevels.immutableTable(graph, node));
       } else if (!hasOwnForm(type)) {
         copy(node, true);
@@ -115,7 +125,8 @@ final class Instances {
       // The message might quote a value.
       throw new Obstacle(node, "reading it threw a " + e.getClass().getName());
     }
-    node.mutability = mutabilityOf(node);
+    boolean standsIn = node.helper && node.resolution == Resolution.REPLACE;
+    node.mutability = standsIn ? Node.Mutability.SHALLOW : mutabilities.computeIfAbsent(type, key -> mutabilityOf(node));
   }
 
   private void meet(Node node, Class<?> type) {
@@ -248,7 +259,9 @@ final class Instances {
               ? "it belongs to this JVM"
               : "it is a " + level.getName() + ", which belongs to this JVM");
     }
-    javaApis.add(JavaApis.layoutOf(level));
+    if (laidOut.add(level)) {
+      javaApis.add(JavaApis.layoutOf(level));
+    }
     return fieldsLevel(node, level, fields);
   }
 
@@ -286,9 +299,7 @@ final class Instances {
     if (own || !serializable) {
       requireNoAddress(node, level, fields);
     }
-    hashes.check(node, level, fields);
-    return fieldsLevel(
-        node, level, fields.stream().filter(field -> !hashes.isCache(field)).toList());
+    return fieldsLevel(node, level, hashes.check(node, level, fields));
   }
 
   /**
@@ -365,8 +376,7 @@ final class Instances {
     if (JdkTypes.isValue(node.value) || Packages.homeOf(type.getName()) == Packages.Home.RUNTIME) {
       return type == FrameBuilder.class ? Node.Mutability.MUTABLE : Node.Mutability.FROZEN;
     }
-    if (JdkTypes.isImmutableHolder(type)
-        || (node.helper && node.resolution == Resolution.REPLACE)) {
+    if (JdkTypes.isImmutableHolder(type)) {
       return Node.Mutability.SHALLOW;
     }
     for (Class<?> level = type;
@@ -393,9 +403,7 @@ final class Instances {
   }
 
   static List<Field> instanceFields(Class<?> level) {
-    return DeepAccess.fields(level).stream()
-        .filter(field -> !Modifier.isStatic(field.getModifiers()))
-        .toList();
+    return INSTANCE_FIELDS.get(level);
   }
 
   private boolean hasTransientField(Class<?> type) {

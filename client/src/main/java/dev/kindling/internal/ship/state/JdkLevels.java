@@ -29,6 +29,8 @@ final class JdkLevels {
   /** The place of a key in its table. Keys are not shown: they are values, and may be secret. */
   static final String KEY = "a key";
 
+  static final String THREADS_VALUE = "its value";
+
   private static final int DEFAULT_CAPACITY = 16;
   private static final Set<Class<?>> KNOWN =
       Set.of(
@@ -53,15 +55,6 @@ final class JdkLevels {
 
   static boolean knows(Class<?> level) {
     return KNOWN.contains(level);
-  }
-
-  /** Whether an object is a table that {@code Set.of} or {@code Map.of} made, and is not empty. */
-  static boolean isImmutableTable(Object value) {
-    return value
-            .getClass()
-            .getName()
-            .matches("java\\.util\\.ImmutableCollections\\$(Set12|SetN|Map1|MapN)")
-        && !(value instanceof Map<?, ?> map ? map.isEmpty() : ((Set<?>) value).isEmpty());
   }
 
   static Node.Level immutableTable(Graph graph, Node node) {
@@ -189,7 +182,7 @@ final class JdkLevels {
         values == null ? null : DeepAccess.callOn(values, values.getClass(), "getEntry", variable);
     List<@Nullable Object> items = new ArrayList<>();
     if (entry != null) {
-      items.add(graph.part(node, DeepAccess.named(entry, "value"), "its value", Object.class));
+      items.add(graph.part(node, DeepAccess.named(entry, "value"), THREADS_VALUE, Object.class));
     }
     return new Node.Level(ThreadLocal.class, LevelTag.THREAD_LOCAL, items);
   }

@@ -1,5 +1,8 @@
 package dev.kindling.internal.ship.state;
 
+import java.util.Map;
+import java.util.Set;
+
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Iterator;
@@ -28,7 +31,25 @@ final class JdkTypes {
               + "|java\\.io\\.(Writer|StringWriter|CharArrayWriter|(ByteArray)?(In|Out)putStream)"
               + "|sun\\.reflect\\.generics\\.reflectiveObjects\\.(Parameterized|GenericArray)TypeImpl");
 
+  private static final ClassValue<Boolean> IS_VALUE = matching(VALUES);
+  private static final ClassValue<Boolean> IS_HOLDER = matching(HOLDERS);
+  private static final ClassValue<Boolean> IS_IMMUTABLE_TABLE = matching(Pattern.compile("java\\.util\\.ImmutableCollections\\$(Set12|SetN|Map1|MapN)"));
+
   private JdkTypes() {}
+
+  private static ClassValue<Boolean> matching(Pattern names) {
+    return new ClassValue<>() {
+      @Override
+      protected Boolean computeValue(Class<?> type) {
+        return names.matcher(type.getName()).matches();
+      }
+    };
+  }
+
+  /** Whether an object is a table that {@code Set.of} or {@code Map.of} made, and is not empty. */
+  static boolean isImmutableTable(Object value) {
+    return IS_IMMUTABLE_TABLE.get(value.getClass()) && !(value instanceof Map<?, ?> map ? map.isEmpty() : ((Set<?>) value).isEmpty());
+  }
 
   static boolean isJdk(Class<?> type) {
     ClassLoader loader = type.getClassLoader();
@@ -39,13 +60,11 @@ final class JdkTypes {
 
   /** Whether an object never changes, and has a hash code that its content decides. */
   static boolean isValue(Object object) {
-    return VALUES.matcher(object.getClass().getName()).matches()
-        || object instanceof Charset
-        || object instanceof Path;
+    return IS_VALUE.get(object.getClass()) || object instanceof Charset || object instanceof Path;
   }
 
   static boolean isImmutableHolder(Class<?> type) {
-    return HOLDERS.matcher(type.getName()).matches();
+    return IS_HOLDER.get(type);
   }
 
   /** An iterator points into the insides of a collection, which is made anew. */

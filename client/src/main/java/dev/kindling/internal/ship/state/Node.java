@@ -61,11 +61,27 @@ final class Node {
   /** Some holder gives it out as another type than its own, or is not the user's. */
   boolean heldLoosely;
 
+  /** The last traversal that came by. A graph may have millions of nodes, so no set holds them. */
+  @Nullable Object visitor;
+
+  /** The writer of the blob that holds it, and its position there. */
+  @Nullable StateWriter writer;
+
+  int position;
+
   Node(Object value, @Nullable Node holder, Object place, Need need) {
     this.value = value;
     this.holder = holder;
     this.place = place;
     this.need = need;
+  }
+
+  /** Tells whether a traversal comes here for the first time. */
+  @SuppressWarnings("ReferenceEquality")
+  boolean visit(Object traversal) {
+    boolean first = visitor != traversal;
+    visitor = traversal;
+    return first;
   }
 
   /** The nodes that it refers to. */
@@ -96,9 +112,12 @@ final class Node {
 
   /** Whether completing it runs code. */
   boolean runsCode() {
-    return tag == NodeTag.BUILT
-        || resolution != Resolution.NONE
-        || levels.stream().anyMatch(level -> level.tag() != LevelTag.FIELDS);
+    for (Level level : levels) {
+      if (level.tag() != LevelTag.FIELDS) {
+        return true;
+      }
+    }
+    return tag == NodeTag.BUILT || resolution != Resolution.NONE;
   }
 
   Node root() {

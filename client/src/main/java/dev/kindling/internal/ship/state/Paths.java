@@ -1,5 +1,7 @@
 package dev.kindling.internal.ship.state;
 
+import java.util.Objects;
+
 import dev.kindling.internal.ship.reach.Hierarchy;
 import dev.kindling.internal.ship.reach.ParsedClass;
 import dev.kindling.internal.state.Factory;
@@ -30,7 +32,11 @@ final class Paths {
         + ".\n  path: "
         + to(obstacle.node)
         + "\n  "
-        + obstacle.fix;
+        + (isInThreadLocal(obstacle.node) ? "It is this thread's value of a ThreadLocal. Call remove() on that first, so that each task makes its own." : obstacle.fix);
+  }
+
+  private static boolean isInThreadLocal(Node end) {
+    return Stream.iterate(end, Objects::nonNull, node -> node.holder).anyMatch(node -> node.place.equals(JdkLevels.THREADS_VALUE));
   }
 
   private String to(Node end) {

@@ -37,7 +37,7 @@ final class Schedule {
   /** The nodes that some roots lead to, each after its parts unless they are in a cycle with it. */
   static List<Node> partsFirst(List<Node> roots, Predicate<Node> skipped) {
     List<Node> order = new ArrayList<>();
-    Set<Node> seen = Sets.newIdentityHashSet();
+    Object traversal = new Object();
     Deque<Visit> stack = new ArrayDeque<>();
     Iterator<Node> rest = roots.iterator();
     while (rest.hasNext() || !stack.isEmpty()) {
@@ -47,7 +47,7 @@ final class Schedule {
         continue;
       }
       Node part = parts.next();
-      if (!skipped.test(part) && seen.add(part)) {
+      if (!skipped.test(part) && part.visit(traversal)) {
         stack.push(new Visit(part, part.parts().iterator()));
       }
     }

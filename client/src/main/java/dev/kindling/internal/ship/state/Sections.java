@@ -36,7 +36,7 @@ final class Sections {
       List<PerExecutor<?>> shared,
       Set<String> javaApis) {
     List<Node> staticNodes = Schedule.partsFirst(nodesOf(roots), node -> false);
-    StateWriter statics = new StateWriter(staticNodes, null);
+    StateWriter statics = new StateWriter(staticNodes);
     // The compiler's own tables, such as an enum's $VALUES, are never written.
     boolean writable =
         reach.assignsStatics()
@@ -54,7 +54,7 @@ final class Sections {
     functions.forEach(
         (name, function) -> {
           StateWriter writer =
-              new StateWriter(Schedule.partsFirst(List.of(function), statics::holds), statics);
+              new StateWriter(Schedule.partsFirst(List.of(function), statics::holds));
           ByteString bytes = writer.write(List.of(), function);
           sections.put(
               name,

@@ -28,6 +28,9 @@ final class Shaper {
 
   private static final int NAMES = 500;
 
+  /** Beyond this many strings, those in collections are not asked whether they are literals. */
+  private static final int LITERALS = 50_000;
+
   private final ClassPath classPath;
   private final Reach reach;
   private final Graph graph;
@@ -64,7 +67,7 @@ final class Shaper {
     Class<?> type = value.getClass();
     if (value instanceof String text) {
       string(node, text);
-    } else if (Values.primitiveOf(value) != null) {
+    } else if (Values.isBox(value)) {
       leaf(node, NodeTag.BOX);
     } else if (value instanceof Class<?> named) {
       classValue(node, named);
@@ -87,15 +90,16 @@ final class Shaper {
   @SuppressWarnings({"ReferenceEquality", "StringEquality"})
   private void string(Node node, String text) {
     // Interning a copy finds out whether this is the string that equal literals are.
-    leaf(
-        node,
-        text.length() <= NAME_LENGTH && new String(text).intern() == text
-            ? NodeTag.INTERNED_STRING
-            : NodeTag.STRING);
+    boolean mayBeLiteral = text.length() <= NAME_LENGTH && (strings < LITERALS || isInField(node));
+    leaf(node, mayBeLiteral && new String(text).intern() == text ? NodeTag.INTERNED_STRING : NodeTag.STRING);
     boolean ofStackTrace = node.holder != null && node.holder.value instanceof StackTraceElement;
     if (!node.helper && !ofStackTrace && text.length() <= NAME_LENGTH && strings++ < NAMES) {
       reach.stringValue(text, home);
     }
+  }
+
+  private static boolean isInField(Node node) {
+    return node.holder == null || !JdkTypes.isJdk(node.holder.value.getClass());
   }
 
   private void classValue(Node node, Class<?> named) {

@@ -22,8 +22,8 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("EnumOrdinal") // The writer and the reader are the same version of Kindling.
 final class StateWriter {
   private final List<Node> nodes;
-  private final @Nullable StateWriter statics;
-  private final Map<Node, Integer> positions = new HashMap<>();
+  
+  
   private final Map<String, Integer> names = new HashMap<>();
   private final ByteString.Output bytes = ByteString.newOutput(1 << 10);
   private final com.google.common.io.CountingOutputStream counted =
@@ -32,15 +32,18 @@ final class StateWriter {
   private final long[] sizes;
 
   /** The nodes come parts first, and may refer to those of the statics' blob. */
-  StateWriter(List<Node> nodes, @Nullable StateWriter statics) {
+  StateWriter(List<Node> nodes) {
     this.nodes = nodes;
-    this.statics = statics;
+    
     this.sizes = new long[nodes.size()];
-    nodes.forEach(node -> positions.put(node, positions.size()));
+    for (int i = 0; i < sizes.length; i++) {
+      nodes.get(i).writer = this;
+      nodes.get(i).position = i;
+    }
   }
 
   boolean holds(Node node) {
-    return positions.containsKey(node);
+    return equals(node.writer);
   }
 
   ByteString write(List<GraphWalker.Root> roots, @Nullable Node result) {
@@ -79,10 +82,7 @@ final class StateWriter {
       long total = 0;
       Deque<Node> waiting = new ArrayDeque<>(List.of(top));
       for (Node node = waiting.poll(); node != null; node = waiting.poll()) {
-        Integer position = positions.get(node);
-        if (position != null && !taken.get(position)) {
-          taken.set(position);
-          total += sizes[position];
+        if (holds(node) && !taken.get(node.position)) { taken.set(node.position); total += sizes[node.position];
           waiting.addAll(node.parts());
         }
       }
@@ -149,8 +149,7 @@ final class StateWriter {
   }
 
   private int position(Node node) {
-    Integer position = positions.get(node);
-    return position != null ? position : -1 - Objects.requireNonNull(statics).position(node);
+    return holds(node) ? node.position : -1 - node.position;
   }
 
   private void writeField(Field field) throws IOException {
