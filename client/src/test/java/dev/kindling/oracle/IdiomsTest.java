@@ -1,6 +1,7 @@
 package dev.kindling.oracle;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Optional;
@@ -51,6 +52,18 @@ class IdiomsTest {
     } else {
       assertThat(refusal.orElse("it travelled")).as(idiom.name()).contains(idiom.refusedWith());
     }
+  }
+
+  private static final class Forgetful {
+    transient int value = 1;
+  }
+
+  @Test
+  void theOracleNoticesADifference() {
+    Forgetful forgetful = new Forgetful();
+    assertThatThrownBy(() -> Oracle.compare(CLUSTER, x -> forgetful.value))
+        .isInstanceOf(AssertionError.class)
+        .hasMessageContaining("on the cluster");
   }
 
   @Test

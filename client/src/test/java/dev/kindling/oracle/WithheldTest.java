@@ -114,7 +114,8 @@ class WithheldTest {
   @Test
   void aSharedValuesUnusedGetterBringsNoStatic() throws IOException {
     PerExecutor<Account> account = PerExecutor.of(Account::new);
-    assertThat(sent(x -> account.get().getUser())).doesNotContain("static-secret", "constant-secret");
+    assertThat(sent(x -> account.get().getUser()))
+        .doesNotContain("static-secret", "constant-secret");
   }
 
   @Test

@@ -28,11 +28,15 @@ import dev.kindling.frame.Field;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Row;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.task.FunctionRunner;
+import dev.kindling.internal.task.Host;
+import dev.kindling.internal.task.Job;
 import dev.kindling.it.support.Observe;
 import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.SparkTest;
 import dev.kindling.udf.FrameFunction;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.file.Path;
@@ -240,6 +244,46 @@ class ApplyIT extends SparkTest {
     assertThat(orders.schema()).hasToString("quantity long, price long");
     spark.sql("create or replace temp view " + name + " as select 200L price, 2L quantity");
     assertThat(value(orders.apply("quantity long", f -> f.select("quantity")))).isEqualTo(2L);
+  }
+
+  /** Brings its own runner, as a function in another language would. */
+  record Numbering(String folder) implements FrameFunction, FunctionRunner.Opener {
+    @Override
+    public Frame apply(Frame f) {
+      throw new AssertionError("the runner is used in its place");
+    }
+
+    @Override
+    public FunctionRunner open(Job.Shape shape, Host host) {
+      return new FunctionRunner() {
+        private int parts;
+
+        @Override
+        public Stream<Frame> run(Input input) throws InterruptedException {
+          return Stream.of(Frame.row("nth", ++parts, "rows", input.whole().rowCount()));
+        }
+
+        @Override
+        public void close() {
+          try {
+            Observe.mark(folder, "closed");
+          } catch (IOException e) {
+            throw new UncheckedIOException(e);
+          }
+        }
+      };
+    }
+  }
+
+  @Test
+  void aFunctionsOwnRunnerIsOpenedOnceForATaskAndClosed(@TempDir Path marks) throws IOException {
+    Servers.local();
+    Table groups = numbers(6).mutate("k", col("id").mod(3)).groupBy("k");
+    Frame numbered =
+        groups.apply("k long, nth long, rows long", new Numbering(marks.toString())).collect();
+    assertThat(numbered.longs("rows")).containsExactly(2, 2, 2);
+    assertThat(Observe.marks(marks, "closed"))
+        .isEqualTo(java.util.Arrays.stream(numbered.longs("nth")).filter(nth -> nth == 1).count());
   }
 
   private static Frame failOnSeven(Frame group) {

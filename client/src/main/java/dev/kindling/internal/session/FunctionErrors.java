@@ -6,6 +6,7 @@ import dev.kindling.FunctionException;
 import dev.kindling.KindlingException;
 import dev.kindling.QueryException;
 import dev.kindling.frame.Frame;
+import dev.kindling.internal.loader.Guards;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.plan.Plans;
 import dev.kindling.internal.task.Cogroups;
@@ -83,7 +84,10 @@ final class FunctionErrors {
       cause = new RemoteException(thrown.className(), thrown.message(), thrown.frames(), cause);
     }
     Failure.Thrown top = failure.chain().get(0);
-    StringBuilder message = new StringBuilder(verb + ": the function threw " + cause + where);
+    boolean stopped = top.className().equals(Guards.Stop.class.getName());
+    StringBuilder message =
+        new StringBuilder(
+            verb + ": " + (stopped ? top.message() : "the function threw " + cause) + where);
     // The first frame outside the JDK may be a library's. The last is always the function's own.
     List<StackTraceElement> outside =
         top.frames().stream()
@@ -126,10 +130,9 @@ final class FunctionErrors {
         return Optional.of(
             "Kindling ships what the bytecode reaches. Add what only reflection finds with Spark.builder().ship(TheClass.class), or ship(pathToJar).");
       }
-      if (thrown.className().endsWith("ClassCastException")
-          && thrown.message().contains("SerializedLambda")) {
+      if (thrown.message().contains("already loaded in another classloader")) {
         return Optional.of(
-            "A lambda is part of a cycle: it is held by an object that it captures. Make that field transient, or use a class in place of the lambda.");
+            "A JVM loads a native library only once. Put the class that loads it in a jar, and name that in Spark.builder().ship(pathToJar).");
       }
     }
     return Optional.empty();

@@ -111,10 +111,7 @@ public final class HashTables {
       return keys.stream()
           .allMatch(
               key ->
-                  key == null
-                      || key instanceof String
-                      || key instanceof Enum
-                      || Values.isBox(key));
+                  key == null || key instanceof String || key instanceof Enum || Values.isBox(key));
     }
 
     boolean isWhole() {

@@ -1,24 +1,29 @@
 package dev.kindling.internal.state;
 
-import java.util.Set;
-
 import java.io.DataInputStream;
 import java.io.DataOutputStream;
 import java.io.IOException;
-import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
-import org.jspecify.annotations.Nullable;
+import java.util.Set;
 
 /** Writes and reads primitives, strings and primitive arrays, bit for bit. */
 public final class Values {
   private static final int CHUNK = 1 << 13;
 
-  private static final Set<Class<?>> BOXES = Set.of(Boolean.class, Byte.class, Character.class, Short.class, Integer.class, Long.class, Float.class, Double.class);
+  private static final Set<Class<?>> BOXES =
+      Set.of(
+          Boolean.class,
+          Byte.class,
+          Character.class,
+          Short.class,
+          Integer.class,
+          Long.class,
+          Float.class,
+          Double.class);
 
   private Values() {}
 
-  
   public static boolean isBox(Object value) {
     return BOXES.contains(value.getClass());
   }

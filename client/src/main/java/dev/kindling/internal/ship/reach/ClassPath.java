@@ -23,7 +23,6 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
 
@@ -38,7 +37,8 @@ public final class ClassPath {
           "((org/(apache|eclipse)|com/(google|github)|io/github)/[^/]+|[^/]+/[^/]+|[^/]+)/");
   private static final Cache<String, Mentions> MENTIONS =
       CacheBuilder.newBuilder().maximumSize(30_000).build();
-  private static final Cache<String, ParsedClass> PARSED_LIBRARIES = CacheBuilder.newBuilder().softValues().build();
+  private static final Cache<String, ParsedClass> PARSED_LIBRARIES =
+      CacheBuilder.newBuilder().softValues().build();
   private static final Cache<ClassLoader, Map<String, Location>> IN_JARS =
       CacheBuilder.newBuilder().weakKeys().build();
 
@@ -57,7 +57,11 @@ public final class ClassPath {
   }
 
   /** Whose the classes of one jar are. In a mixed one, their packages decide. */
-  private enum Place { USERS, LIBRARY, MIXED }
+  private enum Place {
+    USERS,
+    LIBRARY,
+    MIXED
+  }
 
   /** A class file, with what is asked of it for every function. */
   private record Location(URL url, String address, String root) {
@@ -128,7 +132,8 @@ public final class ClassPath {
   private Owner classifyByPlace(String name) {
     return find(name)
         .map(
-            place -> place.file().url().getProtocol().equals("jrt")
+            place ->
+                place.file().url().getProtocol().equals("jrt")
                     ? Owner.CLUSTER
                     : isUsers(name, root(name)) ? Owner.USER : Owner.LIBRARY)
         .orElse(Owner.NOBODY);
@@ -207,16 +212,23 @@ public final class ClassPath {
 
   /** A class of the user's or of a library, parsed. */
   public ParsedClass parse(String name) {
-    return parsed.computeIfAbsent(name, key -> owner(key) == Owner.USER ? ParsedClass.of(bytes(key)) : parseLibrary(key));
+    return parsed.computeIfAbsent(
+        name, key -> owner(key) == Owner.USER ? ParsedClass.of(bytes(key)) : parseLibrary(key));
   }
 
   private ParsedClass parseLibrary(String name) {
-    return PARSED_LIBRARIES.asMap().computeIfAbsent(find(name).orElseThrow().file().address(), key -> ParsedClass.of(bytes(name)));
+    return PARSED_LIBRARIES
+        .asMap()
+        .computeIfAbsent(
+            find(name).orElseThrow().file().address(), key -> ParsedClass.of(bytes(name)));
   }
 
   /** What a library's class refers to. */
   public Mentions mentions(String name) {
-    return MENTIONS.asMap().computeIfAbsent(find(name).orElseThrow().file().address(), key -> Mentions.of(bytes(name)));
+    return MENTIONS
+        .asMap()
+        .computeIfAbsent(
+            find(name).orElseThrow().file().address(), key -> Mentions.of(bytes(name)));
   }
 
   /** The class, which this does not initialize. */
@@ -258,7 +270,8 @@ public final class ClassPath {
 
   /** What lies in a jar stays there, so that is remembered across functions. */
   private static @Nullable Location lookUp(String name, ClassLoader loader) {
-    Map<String, Location> known = IN_JARS.asMap().computeIfAbsent(loader, key -> new ConcurrentHashMap<>());
+    Map<String, Location> known =
+        IN_JARS.asMap().computeIfAbsent(loader, key -> new ConcurrentHashMap<>());
     Location file = known.get(name);
     URL url = file == null ? loader.getResource(name + ".class") : null;
     if (url != null) {

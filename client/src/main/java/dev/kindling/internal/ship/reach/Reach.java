@@ -511,11 +511,19 @@ public final class Reach {
     }
   }
 
-  /** The compiler copies a constant field's text into the methods that read it, and it may be secret. */
+  /**
+   * The compiler copies a constant field's text into the methods that read it, and it may be
+   * secret.
+   */
   private boolean holdsConstant(ParsedClass type, MethodFacts facts) {
-    return Stream.of(type, hierarchy.find(Objects.requireNonNullElse(type.node().nestHostClass, type.name())))
+    return Stream.of(
+            type,
+            hierarchy.find(Objects.requireNonNullElse(type.node().nestHostClass, type.name())))
         .flatMap(owner -> owner == null ? Stream.empty() : owner.node().fields.stream())
-        .anyMatch(field -> field.value instanceof String constant && facts.strings().stream().anyMatch(text -> text.contains(constant)));
+        .anyMatch(
+            field ->
+                field.value instanceof String constant
+                    && facts.strings().stream().anyMatch(text -> text.contains(constant)));
   }
 
   private void noteChanged(Handle field) {

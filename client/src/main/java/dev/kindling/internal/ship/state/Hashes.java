@@ -49,15 +49,20 @@ final class Hashes {
   }
 
   /**
-   * Refuses an object if the fields that one of its classes sends would be wrong on the cluster. Gives
-   * them without any that only caches its hash code, which is then computed anew.
+   * Refuses an object if the fields that one of its classes sends would be wrong on the cluster.
+   * Gives them without any that only caches its hash code, which is then computed anew.
    */
   List<Field> check(Node node, Class<?> level, List<Field> sent) {
     Habits known = habitsOf(level);
     if (known.indexes() || !known.stored().isEmpty()) {
       requireStable(node, level, sent);
     }
-    return known.cached().isEmpty() ? sent : sent.stream().filter(field -> field.getType() != int.class || !known.cached().contains(field.getName())).toList();
+    return known.cached().isEmpty()
+        ? sent
+        : sent.stream()
+            .filter(
+                field -> field.getType() != int.class || !known.cached().contains(field.getName()))
+            .toList();
   }
 
   private void requireStable(Node node, Class<?> level, List<Field> sent) {

@@ -56,7 +56,9 @@ final class Instances {
       new ClassValue<>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {
-          return DeepAccess.fields(type).stream().filter(field -> !Modifier.isStatic(field.getModifiers())).toList();
+          return DeepAccess.fields(type).stream()
+              .filter(field -> !Modifier.isStatic(field.getModifiers()))
+              .toList();
         }
       };
 
@@ -126,7 +128,10 @@ final class Instances {
       throw new Obstacle(node, "reading it threw a " + e.getClass().getName());
     }
     boolean standsIn = node.helper && node.resolution == Resolution.REPLACE;
-    node.mutability = standsIn ? Node.Mutability.SHALLOW : mutabilities.computeIfAbsent(type, key -> mutabilityOf(node));
+    node.mutability =
+        standsIn
+            ? Node.Mutability.SHALLOW
+            : mutabilities.computeIfAbsent(type, key -> mutabilityOf(node));
   }
 
   private void meet(Node node, Class<?> type) {

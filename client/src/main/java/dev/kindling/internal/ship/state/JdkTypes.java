@@ -1,12 +1,11 @@
 package dev.kindling.internal.ship.state;
 
-import java.util.Map;
-import java.util.Set;
-
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.Iterator;
+import java.util.Map;
 import java.util.ResourceBundle;
+import java.util.Set;
 import java.util.Spliterator;
 import java.util.regex.Pattern;
 
@@ -33,7 +32,8 @@ final class JdkTypes {
 
   private static final ClassValue<Boolean> IS_VALUE = matching(VALUES);
   private static final ClassValue<Boolean> IS_HOLDER = matching(HOLDERS);
-  private static final ClassValue<Boolean> IS_IMMUTABLE_TABLE = matching(Pattern.compile("java\\.util\\.ImmutableCollections\\$(Set12|SetN|Map1|MapN)"));
+  private static final ClassValue<Boolean> IS_IMMUTABLE_TABLE =
+      matching(Pattern.compile("java\\.util\\.ImmutableCollections\\$(Set12|SetN|Map1|MapN)"));
 
   private JdkTypes() {}
 
@@ -48,7 +48,8 @@ final class JdkTypes {
 
   /** Whether an object is a table that {@code Set.of} or {@code Map.of} made, and is not empty. */
   static boolean isImmutableTable(Object value) {
-    return IS_IMMUTABLE_TABLE.get(value.getClass()) && !(value instanceof Map<?, ?> map ? map.isEmpty() : ((Set<?>) value).isEmpty());
+    return IS_IMMUTABLE_TABLE.get(value.getClass())
+        && !(value instanceof Map<?, ?> map ? map.isEmpty() : ((Set<?>) value).isEmpty());
   }
 
   static boolean isJdk(Class<?> type) {

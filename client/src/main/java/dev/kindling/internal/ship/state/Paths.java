@@ -1,7 +1,5 @@
 package dev.kindling.internal.ship.state;
 
-import java.util.Objects;
-
 import dev.kindling.internal.ship.reach.Hierarchy;
 import dev.kindling.internal.ship.reach.ParsedClass;
 import dev.kindling.internal.state.Factory;
@@ -10,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 
 /**
@@ -32,11 +31,14 @@ final class Paths {
         + ".\n  path: "
         + to(obstacle.node)
         + "\n  "
-        + (isInThreadLocal(obstacle.node) ? "It is this thread's value of a ThreadLocal. Call remove() on that first, so that each task makes its own." : obstacle.fix);
+        + (isInThreadLocal(obstacle.node)
+            ? "It is this thread's value of a ThreadLocal. Call remove() on that first, so that each task makes its own."
+            : obstacle.fix);
   }
 
   private static boolean isInThreadLocal(Node end) {
-    return Stream.iterate(end, Objects::nonNull, node -> node.holder).anyMatch(node -> node.place.equals(JdkLevels.THREADS_VALUE));
+    return Stream.iterate(end, Objects::nonNull, node -> node.holder)
+        .anyMatch(node -> node.place.equals(JdkLevels.THREADS_VALUE));
   }
 
   private String to(Node end) {

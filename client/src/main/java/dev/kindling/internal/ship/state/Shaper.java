@@ -91,7 +91,11 @@ final class Shaper {
   private void string(Node node, String text) {
     // Interning a copy finds out whether this is the string that equal literals are.
     boolean mayBeLiteral = text.length() <= NAME_LENGTH && (strings < LITERALS || isInField(node));
-    leaf(node, mayBeLiteral && new String(text).intern() == text ? NodeTag.INTERNED_STRING : NodeTag.STRING);
+    leaf(
+        node,
+        mayBeLiteral && new String(text).intern() == text
+            ? NodeTag.INTERNED_STRING
+            : NodeTag.STRING);
     boolean ofStackTrace = node.holder != null && node.holder.value instanceof StackTraceElement;
     if (!node.helper && !ofStackTrace && text.length() <= NAME_LENGTH && strings++ < NAMES) {
       reach.stringValue(text, home);

@@ -22,8 +22,7 @@ import org.jspecify.annotations.Nullable;
 @SuppressWarnings("EnumOrdinal") // The writer and the reader are the same version of Kindling.
 final class StateWriter {
   private final List<Node> nodes;
-  
-  
+
   private final Map<String, Integer> names = new HashMap<>();
   private final ByteString.Output bytes = ByteString.newOutput(1 << 10);
   private final com.google.common.io.CountingOutputStream counted =
@@ -34,7 +33,7 @@ final class StateWriter {
   /** The nodes come parts first, and may refer to those of the statics' blob. */
   StateWriter(List<Node> nodes) {
     this.nodes = nodes;
-    
+
     this.sizes = new long[nodes.size()];
     for (int i = 0; i < sizes.length; i++) {
       nodes.get(i).writer = this;
@@ -82,7 +81,9 @@ final class StateWriter {
       long total = 0;
       Deque<Node> waiting = new ArrayDeque<>(List.of(top));
       for (Node node = waiting.poll(); node != null; node = waiting.poll()) {
-        if (holds(node) && !taken.get(node.position)) { taken.set(node.position); total += sizes[node.position];
+        if (holds(node) && !taken.get(node.position)) {
+          taken.set(node.position);
+          total += sizes[node.position];
           waiting.addAll(node.parts());
         }
       }
