@@ -58,6 +58,7 @@ import java.util.StringJoiner;
 import java.util.TimeZone;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -66,6 +67,7 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
@@ -79,6 +81,21 @@ final class JdkValueIdioms extends Idioms {
 
   @Override
   protected void list() {
+    travels(
+        "the common pool and the empty optional",
+        () -> {
+          Executor pool = java.util.concurrent.ForkJoinPool.commonPool();
+          Object none = Optional.empty();
+          return x ->
+              pool == java.util.concurrent.ForkJoinPool.commonPool() && none == Optional.empty();
+        });
+    isRefused(
+        "a matcher",
+        "in the middle of another object",
+        () -> {
+          Matcher matcher = Pattern.compile("a").matcher("");
+          return x -> matcher.reset("a").matches();
+        });
     for (String pattern :
         List.of(
             "yyyyMMddHHmmssSSS",

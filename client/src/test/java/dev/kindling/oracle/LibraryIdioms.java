@@ -30,6 +30,7 @@ import com.google.common.collect.ImmutableMap;
 import com.google.common.collect.ImmutableRangeMap;
 import com.google.common.collect.ImmutableSet;
 import com.google.common.collect.LinkedHashMultimap;
+import com.google.common.collect.Multimap;
 import com.google.common.collect.Range;
 import com.google.common.collect.SetMultimap;
 import com.google.common.hash.BloomFilter;
@@ -49,10 +50,12 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.time.LocalDate;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** Jackson, Gson, Guava and Kindling's own codecs. */
 @SuppressWarnings("all")
@@ -146,6 +149,35 @@ final class LibraryIdioms extends Idioms {
 
   @Override
   protected void list() {
+    travels(
+        "the view of a multimap",
+        () -> {
+          Multimap<String, Integer> many = com.google.common.collect.ArrayListMultimap.create();
+          many.put("a", 1);
+          Collection<Integer> view = many.get("a");
+          return x -> many.put("a", 2) + " " + view;
+        });
+    travels(
+        "a large multiset in its order",
+        () -> {
+          Collection<String> words = com.google.common.collect.HashMultiset.create(1000);
+          IntStream.range(0, 6).forEach(i -> words.add("w" + i * 17));
+          return x -> words;
+        });
+    travels(
+        "a tree of Gson's",
+        () -> {
+          com.google.gson.JsonObject tree =
+              com.google.gson.JsonParser.parseString("{\"a\":1}").getAsJsonObject();
+          return x -> tree.get("a");
+        });
+    travels(
+        "a cache that keeps statistics",
+        () -> {
+          Cache<String, Integer> cache = CacheBuilder.newBuilder().recordStats().build();
+          cache.getIfPresent("a");
+          return x -> cache.stats().missCount();
+        });
     travels(
         "Jackson writes getxCoord", () -> x -> new ObjectMapper().writeValueAsString(new Point()));
     travels(

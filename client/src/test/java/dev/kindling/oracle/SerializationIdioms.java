@@ -169,6 +169,15 @@ final class SerializationIdioms extends Idioms {
     }
   }
 
+  static class Counting implements Serializable {
+    int uses = 1;
+
+    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
+      in.defaultReadObject();
+      uses++;
+    }
+  }
+
   static class Note implements Serializable {
     String text = "n";
     int[] marks = {1};
@@ -176,6 +185,12 @@ final class SerializationIdioms extends Idioms {
 
   @Override
   protected void list() {
+    travels(
+        "hooks that would change a field",
+        () -> {
+          Counting counting = new Counting();
+          return x -> counting.uses;
+        });
     travels(
         "a transient index that readObject rebuilds",
         () -> {

@@ -112,6 +112,18 @@ class WithheldTest {
   }
 
   @Test
+  void aFieldReadByNameBringsNoOtherClassesStatics() throws IOException {
+    assertThat(
+            sent(
+                x ->
+                    Class.forName("dev.kindling.oracle.WithheldTest$Hidden")
+                            .getDeclaredField("none")
+                            .get(null)
+                        + shown))
+        .doesNotContain("static-secret");
+  }
+
+  @Test
   void aSharedValuesUnusedGetterBringsNoStatic() throws IOException {
     PerExecutor<Account> account = PerExecutor.of(Account::new);
     assertThat(sent(x -> account.get().getUser()))

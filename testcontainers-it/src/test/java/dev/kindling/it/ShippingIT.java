@@ -18,7 +18,6 @@ import dev.kindling.it.support.SparkTest;
 import dev.kindling.udf.FrameFunction;
 import dev.kindling.udf.PerExecutor;
 import java.io.IOException;
-import java.io.ObjectInputStream;
 import java.io.Serializable;
 import java.math.BigDecimal;
 import java.net.Socket;
@@ -46,6 +45,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.LongUnaryOperator;
 import java.util.regex.Pattern;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -417,38 +417,35 @@ class ShippingIT extends SparkTest {
     assertThat(Observe.marks(builds, "built")).isEqualTo(jvms.size());
   }
 
-  static final class Model implements Serializable {
-    private static final long serialVersionUID = 1;
-    private final long[] weights = new long[25_000_000];
-    private final String folder;
+  static final class Model {
+    private final long[] weights = LongStream.range(0, 25_000_000).toArray();
 
-    Model(Path folder) {
-      this.folder = folder.toString();
-      Arrays.setAll(weights, i -> i);
-    }
-
-    private void readObject(ObjectInputStream in) throws IOException, ClassNotFoundException {
-      in.defaultReadObject();
-      Observe.mark(folder, "read");
+    int identity() {
+      return System.identityHashCode(this);
     }
   }
 
   @Test
-  void aModelOf200MegabytesIsDeserializedOnceInEachJvm(@TempDir Path reads) throws IOException {
+  void aModelOf200MegabytesThatIsOnlyReadIsRestoredOnceInEachJvm() {
     Servers.local();
-    Model model = new Model(reads);
+    Model model = new Model();
     try (Spark own = Servers.connection().connect()) {
       Table scored =
           own.sql("select id from range(0, 8, 1, 8)")
               .apply(
-                  "pid long, w long",
+                  "pid long, copy long, w long",
                   f ->
                       Frame.row(
-                          "pid", ProcessHandle.current().pid(), "w", model.weights[24_999_999]));
+                          "pid",
+                          ProcessHandle.current().pid(),
+                          "copy",
+                          model.identity(),
+                          "w",
+                          model.weights[24_999_999]));
       Frame both = Frame.concat(List.of(scored.collect(), scored.collect()));
       assertThat(both.longs("w")).hasSize(16).containsOnly(24_999_999);
-      assertThat(Observe.marks(reads, "read"))
-          .isEqualTo(Arrays.stream(both.longs("pid")).distinct().count());
+      assertThat(Arrays.stream(both.longs("copy")).distinct().count())
+          .isLessThanOrEqualTo(Arrays.stream(both.longs("pid")).distinct().count());
     }
   }
 }

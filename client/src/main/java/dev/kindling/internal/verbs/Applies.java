@@ -56,7 +56,7 @@ public final class Applies {
         .forEach(
             (column, key) ->
                 LOG.info(
-                    "{}: the key `{}` fills the column `{}`, which stands in its place.",
+                    "{}: the key `{}` fills the column `{}`, which stands in its place. The function must not return that column.",
                     verb,
                     key,
                     column));

@@ -39,8 +39,6 @@ final class Exposure {
   private static final Pattern ASKS_FOR_FIELDS =
       Pattern.compile(
           "java/lang/reflect/Field\\.[gs]et([A-Z](?!ame|ype|odifiers|eneric|eclar|nnotat|ccessible)\\w+)?|.*Lookup\\.findStatic\\w+");
-  private static final Pattern FINDS_CLASSES =
-      Pattern.compile("java/lang/(Class\\.forName|ClassLoader\\.loadClass)");
 
   private final Reach reach;
   private final Hierarchy hierarchy;
@@ -50,7 +48,6 @@ final class Exposure {
   private boolean asksForMethods;
   private boolean asksForFields;
   private boolean surelyAsksForFields;
-  private boolean findsClasses;
 
   Exposure(Reach reach, Hierarchy hierarchy) {
     this.reach = reach;
@@ -75,12 +72,22 @@ final class Exposure {
       asksForFields |= ASKS_FOR_FIELDS.matcher(name).matches();
       surelyAsksForFields |=
           ASKS_FOR_FIELDS.matcher(name).matches() && need.isAtLeast(Need.CALLBACK);
-      findsClasses |= FINDS_CLASSES.matcher(name).matches();
+
       startReflecting();
       // What is asked for now applies to the classes that were met before.
-      reach.uses().stream()
-          .filter(use -> use.reflected || (findsClasses && asksForFields))
-          .forEach(use -> reflectOnStatics(use));
+      reach.uses().stream().filter(use -> use.reflected).forEach(use -> reflectOnStatics(use));
+    }
+  }
+
+  /**
+   * Notes a call of a library's class that itself reflects, and so may read any field that it is
+   * led to.
+   */
+  void noteReflectingCallee() {
+    if (!asksForFields) {
+      asksForFields = true;
+      startReflecting();
+      reach.uses().stream().filter(use -> use.reflected).forEach(this::reflectOnStatics);
     }
   }
 

@@ -83,6 +83,11 @@ public final class Libraries {
     return reflects;
   }
 
+  /** Whether a class is a library's, and looks at the members of classes in its own code. */
+  boolean reflectsItself(String name) {
+    return classes.contains(name) && isCurious(name) && classPath.mentions(name).reflects();
+  }
+
   /** The user's classes that a library's own code names. */
   Set<String> linkedUserClasses() {
     return linkedUserClasses;

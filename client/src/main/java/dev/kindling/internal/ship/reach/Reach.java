@@ -565,7 +565,8 @@ public final class Reach {
   /** Follows a string that may name a class or a resource. */
   private void name(String text, String near) {
     resources.mention(text, near);
-    if (text.indexOf('.') > 0 && javax.lang.model.SourceVersion.isName(text)) {
+    if ((text.indexOf('.') > 0 || near.indexOf('/') < 0)
+        && javax.lang.model.SourceVersion.isName(text)) {
       exposure.namedInString(text.replace('.', '/'));
     }
   }
@@ -574,6 +575,9 @@ public final class Reach {
     type(call.getOwner());
     resources.noteCall(call);
     exposure.noteCall(call, need);
+    if (libraries.reflectsItself(call.getOwner())) {
+      exposure.noteReflectingCallee();
+    }
     List<Hierarchy.Member> targets =
         hierarchy.resolve(call.getOwner(), call.getName(), call.getDesc());
     targets.forEach(target -> keep(target, need));

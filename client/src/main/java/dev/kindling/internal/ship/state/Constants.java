@@ -70,6 +70,10 @@ final class Constants {
       search(type.getNestHost());
     } else if (type == HashSet.class) {
       add(DeepAccess.field(type, "PRESENT"));
+    } else if (type == java.util.concurrent.ForkJoinPool.class) {
+      add(DeepAccess.field(type, "common"));
+    } else if (type.getName().matches("java\\.util\\.Optional(Int|Long|Double)?")) {
+      add(DeepAccess.field(type, "EMPTY"));
     } else if (type == java.io.PrintStream.class) {
       Stream.of("out", "err").forEach(name -> add(DeepAccess.field(System.class, name)));
     } else if (classPath.owner(type) == ClassPath.Owner.LIBRARY) {

@@ -96,7 +96,7 @@ public final class GraphWalker {
   private boolean avoid(Obstacle obstacle, Walk walk) {
     for (Node node = obstacle.node; node != null; node = node.holder) {
       Class<?> type = node.value.getClass();
-      if (walk.graph.isUsers(type) && Instances.hasOwnForm(type) && useOwnForm.add(type)) {
+      if (Instances.hasHooks(type) && useOwnForm.add(type)) {
         return true;
       }
     }

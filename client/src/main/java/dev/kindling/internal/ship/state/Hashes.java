@@ -52,10 +52,10 @@ final class Hashes {
    * Refuses an object if the fields that one of its classes sends would be wrong on the cluster.
    * Gives them without any that only caches its hash code, which is then computed anew.
    */
-  List<Field> check(Node node, Class<?> level, List<Field> sent) {
+  List<Field> check(Node node, Class<?> level, List<Field> sent, boolean hasOtherForm) {
     Habits known = habitsOf(level);
     if (known.indexes() || !known.stored().isEmpty()) {
-      requireStable(node, level, sent);
+      requireStable(node, level, sent, hasOtherForm);
     }
     return known.cached().isEmpty()
         ? sent
@@ -65,7 +65,7 @@ final class Hashes {
             .toList();
   }
 
-  private void requireStable(Node node, Class<?> level, List<Field> sent) {
+  private void requireStable(Node node, Class<?> level, List<Field> sent, boolean hasOtherForm) {
     boolean own = classPath.owner(level) == ClassPath.Owner.USER;
     boolean table = node.value instanceof Map || node.value instanceof Set;
     if (own || isKeyOfUsersTable(node)) {
@@ -82,7 +82,7 @@ final class Hashes {
         }
       }
     }
-    if ((own || table)
+    if ((own || table || hasOtherForm)
         && sent.stream().anyMatch(Hashes::isArrayOfObjects)
         && habitsOf(level).indexes()
         && keys(node.value, level, sent).anyMatch(key -> isUnstable(key, DEPTH))) {

@@ -25,12 +25,14 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.Type;
@@ -38,10 +40,10 @@ import org.objectweb.asm.Type;
 /**
  * Decides how an ordinary object is copied, one class of its hierarchy at a time.
  *
- * <p>The rule is an exact copy of its fields, with no constructor run. A class's {@code
- * writeObject} and {@code readObject} are used, since only they know of native memory and transient
- * fields. A stand-in from {@code writeReplace} may lose anything, so it is used only where it is
- * the JDK's, is seen to come back equal, or is the user's own and the exact copy cannot be made.
+ * <p>The rule is an exact copy of its fields, with no constructor or hook run. A class's own serial
+ * form may lose or change anything, so it is used only where it is the JDK's, where the user's
+ * class has transient fields to fill, or where the exact copy cannot be made, as with native
+ * memory. Even then a library's stand-in from {@code writeReplace} must be seen to come back equal.
  */
 final class Instances {
   private static final ClassValue<SerialHooks> HOOKS =
@@ -68,6 +70,7 @@ final class Instances {
   private final Hashes hashes;
   private final Set<Class<?>> useOwnForm;
   private final Set<Class<?>> met = new HashSet<>();
+  private final Map<Class<?>, Boolean> exactFirst = new HashMap<>();
   private final Set<Class<?>> laidOut = new HashSet<>();
   private final Set<Class<?>> hooked = new HashSet<>();
   private final Map<Class<?>, Map<Class<?>, List<Field>>> ownFields = new HashMap<>();
@@ -75,7 +78,7 @@ final class Instances {
   private final Map<Class<?>, Node.Mutability> mutabilities = new HashMap<>();
   private final Set<String> javaApis = new TreeSet<>();
 
-  /** {@code useOwnForm} holds the user's classes whose exact copy has been tried and has failed. */
+  /** {@code useOwnForm} holds the classes whose exact copy has been tried and has failed. */
   Instances(
       ClassPath classPath, Reach reach, Graph graph, Hashes hashes, Set<Class<?>> useOwnForm) {
     this.classPath = classPath;
@@ -90,6 +93,31 @@ final class Instances {
     return !type.isArray()
         && !type.isHidden()
         && (HOOKS.get(type).writeReplace() != null || Externalizable.class.isAssignableFrom(type));
+  }
+
+  /** Whether a class that is not the JDK's takes any part in its own serialization. */
+  static boolean hasHooks(Class<?> type) {
+    return !JdkTypes.isJdk(type)
+        && !type.isArray()
+        && !type.isHidden()
+        && (hasOwnForm(type)
+            || Stream.<Class<?>>iterate(type, level -> !JdkTypes.isJdk(level), Class::getSuperclass)
+                .anyMatch(level -> HOOKS.get(level).usesStream()));
+  }
+
+  /** Hooks may change values, order and views, so they are left out wherever the fields will do. */
+  private boolean triesExactCopy(Class<?> type) {
+    if (!hasHooks(type) || useOwnForm.contains(type)) {
+      return false;
+    }
+    Method writeReplace = HOOKS.get(type).writeReplace();
+    if (writeReplace != null && JdkTypes.isJdk(writeReplace.getDeclaringClass())) {
+      return false;
+    }
+    // A library's readResolve may stand for an identity that no field shows.
+    return graph.isUsers(type)
+        ? !hasTransientField(type)
+        : classPath.owner(type) == ClassPath.Owner.LIBRARY && HOOKS.get(type).readResolve() == null;
   }
 
   /** What the cluster's JDK must have for the JDK's objects among these. */
@@ -116,6 +144,8 @@ final class Instances {
     try {
       if (JdkTypes.isImmutableTable(node.value)) {
         node.levels = List.of(JdkLevels.immutableTable(graph, node));
+      } else if (!node.helper && exactFirst.computeIfAbsent(type, this::triesExactCopy)) {
+        copy(node, false);
       } else if (!hasOwnForm(type)) {
         copy(node, true);
       } else if (!takesOwnForm(node)) {
@@ -162,12 +192,7 @@ final class Instances {
     Class<?> type = node.value.getClass();
     Method writeReplace = HOOKS.get(type).writeReplace();
     Class<?> author = writeReplace == null ? type : writeReplace.getDeclaringClass();
-    if (graph.isUsers(author)
-        && !node.helper
-        && !useOwnForm.contains(type)
-        && !hasTransientField(type)) {
-      return false;
-    }
+
     boolean trusted = JdkTypes.isJdk(author) || graph.isUsers(author) || node.helper;
     if (writeReplace != null
         && !trusted
@@ -246,6 +271,13 @@ final class Instances {
     if (JdkLevels.knows(level)) {
       return JdkLevels.of(graph, node, level);
     }
+    if (level
+        .getName()
+        .matches(
+            "java\\.util\\.concurrent\\.atomic\\.(Striped64|(Long|Double)(Adder|Accumulator))")) {
+      // This is a subclass, which does not inherit the private writeReplace that these rely on.
+      return fieldsLevel(node, level, instanceFields(level));
+    }
     if (Serializable.class.isAssignableFrom(level)) {
       return HOOKS.get(level).usesStream()
           ? hookLevel(node, level)
@@ -261,7 +293,9 @@ final class Instances {
       throw new Obstacle(
           node,
           level == node.value.getClass()
-              ? "it belongs to this JVM"
+              ? (node.value instanceof Iterator || node.value instanceof Matcher
+                  ? "it is in the middle of another object"
+                  : "it belongs to this JVM")
               : "it is a " + level.getName() + ", which belongs to this JVM");
     }
     if (laidOut.add(level)) {
@@ -304,7 +338,7 @@ final class Instances {
     if (own || !serializable) {
       requireNoAddress(node, level, fields);
     }
-    return fieldsLevel(node, level, hashes.check(node, level, fields));
+    return fieldsLevel(node, level, hashes.check(node, level, fields, !withHooks));
   }
 
   /**

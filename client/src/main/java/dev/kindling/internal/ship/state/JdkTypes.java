@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.ResourceBundle;
 import java.util.Set;
 import java.util.Spliterator;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** What Kindling knows of the JDK's own classes. */
@@ -68,10 +69,11 @@ final class JdkTypes {
     return IS_HOLDER.get(type);
   }
 
-  /** An iterator points into the insides of a collection, which is made anew. */
+  /** An iterator or a matcher points into the insides of an object that is made anew. */
   static boolean isPlainData(Class<?> type) {
     boolean pointsInside =
         Iterator.class.isAssignableFrom(type)
+            || type == Matcher.class
             || Spliterator.class.isAssignableFrom(type)
             || ResourceBundle.class.isAssignableFrom(type);
     return !pointsInside && PLAIN_DATA.matcher(type.getName()).matches();
