@@ -366,14 +366,17 @@ final class Instances {
   private boolean usesNativeCode(Class<?> type) {
     ClassPath.Owner owner = classPath.owner(type);
     String name = Type.getInternalName(type);
-    if (owner != ClassPath.Owner.LIBRARY) {
+    // The user's class is suspected by the company that it keeps only if it has a serial form to
+    // fall back on.
+    if (owner != ClassPath.Owner.LIBRARY && !(owner == ClassPath.Owner.USER && hasHooks(type))) {
       return owner == ClassPath.Owner.USER && classPath.parse(name).hasNativeMethods();
     }
     return classPath.mentions(name).types().stream()
         .anyMatch(
             other ->
                 other.equals("sun/misc/Unsafe")
-                    || (classPath.owner(other) == ClassPath.Owner.LIBRARY
+                    || (Set.of(ClassPath.Owner.LIBRARY, ClassPath.Owner.USER)
+                            .contains(classPath.owner(other))
                         && classPath.mentions(other).hasNativeMethods()));
   }
 
