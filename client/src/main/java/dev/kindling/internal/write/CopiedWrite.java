@@ -16,6 +16,10 @@ import java.util.function.Function;
  * the current schema, which stays if the second step fails. So a whole copy exists at all times.
  */
 final class CopiedWrite {
+  /** The copy is read once and whole, so time is not spent on making it small or searchable. */
+  private static final Map<String, String> QUICK =
+      Map.of("compression", "uncompressed", "parquet.column.statistics.enabled", "false", "parquet.size.statistics.enabled", "false", "parquet.page.write-checksum.enabled", "false");
+
   private CopiedWrite() {}
 
   /** {@code replace} writes the target from the copy. */
@@ -55,12 +59,13 @@ final class CopiedWrite {
    * A warehouse on each machine's own disk loses what other machines wrote, so rows are counted.
    */
   private static long copy(WriteRun run, Action.Rows rows, String table) {
-    OptionalLong written =
+    boolean oneMachine = run.session.conf("spark.master").orElse("").matches("local(\\[.*)?");
+ OptionalLong written =
         run.write(
             new Action.Write(
-                rows, Action.Method.SAVE_NEW, null, table, null, Map.of(), List.of(), true));
+                rows, Action.Method.SAVE_NEW, null, table, null, QUICK, List.of(), !oneMachine));
     long found = count(run, table);
-    boolean oneMachine = run.session.conf("spark.master").orElse("").startsWith("local");
+    
     long expected =
         written.orElseGet(() -> oneMachine ? found : run.withView(rows, view -> count(run, view)));
     if (found != expected) {

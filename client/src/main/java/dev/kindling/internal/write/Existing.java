@@ -80,17 +80,10 @@ record Existing(
     return !schema.has(text) && schema.has(unquoted) ? unquoted : text;
   }
 
-  /** What Spark keeps beside a column's type: its comment and, if the type stays, its length. */
-  Map<String, String> metadata(String column, boolean keepsType) {
-    Map<String, String> metadata = new HashMap<>();
-    if (comments.containsKey(column)) {
-      metadata.put("comment", comments.get(column));
-    }
-    String declared = declaredTypes.getOrDefault(column, "");
-    if (keepsType && declared.matches("(var)?char\\(\\d+\\)")) {
-      metadata.put("__CHAR_VARCHAR_TYPE_STRING", declared);
-    }
-    return metadata;
+  /** A column's comment, as Spark keeps it beside the type. */
+  Map<String, String> metadata(String column) {
+    String comment = comments.get(column);
+    return comment == null ? Map.of() : Map.of("comment", comment);
   }
 
   /** Delta's clustering columns, each as its path of names. Delta shows them as a property. */

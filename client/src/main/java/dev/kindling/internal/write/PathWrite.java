@@ -241,6 +241,8 @@ final class PathWrite {
       String folder,
       Map<String, String> with,
       Shape shape) {
-    return new Action.Write(rows, method, format, null, folder, with, shape.partitioning(), true);
+    // An overwrite comes from a copy, whose rows were counted.
+    boolean counted = method != Action.Method.SAVE_OVERWRITE;
+    return new Action.Write(rows, method, format, null, folder, with, shape.partitioning(), counted);
   }
 }

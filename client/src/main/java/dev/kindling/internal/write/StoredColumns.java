@@ -111,7 +111,7 @@ record StoredColumns(List<Column> columns) {
                   "."),
               narrow);
     }
-    return new Column(field.name(), field.type(), sql, target.metadata(field.name(), true), true);
+    return new Column(field.name(), field.type(), sql, target.metadata(field.name()), true);
   }
 
   /**
@@ -133,7 +133,7 @@ record StoredColumns(List<Column> columns) {
                 field.name(),
                 given.type(),
                 given.sql(),
-                target.metadata(field.name(), false),
+                target.metadata(field.name()),
                 false));
       }
     }

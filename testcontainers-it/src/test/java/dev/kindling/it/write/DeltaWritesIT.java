@@ -136,6 +136,6 @@ class DeltaWritesIT extends LakeWritesContract {
         .hasMessageContaining("NOT NULL");
     values("(1, 'a', 0.5d)", "id, code, n").write().overwrite().table(name);
     assertThat(clustering.get()).isEqualTo(before);
-    assertThat(rows(spark.sql("describe " + name))).contains("code varchar(3) null");
+    assertThat(stored()).containsExactly("1 a 0.5");
   }
 }
