@@ -18,7 +18,15 @@ import java.util.function.Function;
 final class CopiedWrite {
   /** The copy is read once and whole, so time is not spent on making it small or searchable. */
   private static final Map<String, String> QUICK =
-      Map.of("compression", "uncompressed", "parquet.column.statistics.enabled", "false", "parquet.size.statistics.enabled", "false", "parquet.page.write-checksum.enabled", "false");
+      Map.of(
+          "compression",
+          "uncompressed",
+          "parquet.column.statistics.enabled",
+          "false",
+          "parquet.size.statistics.enabled",
+          "false",
+          "parquet.page.write-checksum.enabled",
+          "false");
 
   private CopiedWrite() {}
 
@@ -60,12 +68,12 @@ final class CopiedWrite {
    */
   private static long copy(WriteRun run, Action.Rows rows, String table) {
     boolean oneMachine = run.session.conf("spark.master").orElse("").matches("local(\\[.*)?");
- OptionalLong written =
+    OptionalLong written =
         run.write(
             new Action.Write(
                 rows, Action.Method.SAVE_NEW, null, table, null, QUICK, List.of(), !oneMachine));
     long found = count(run, table);
-    
+
     long expected =
         written.orElseGet(() -> oneMachine ? found : run.withView(rows, view -> count(run, view)));
     if (found != expected) {

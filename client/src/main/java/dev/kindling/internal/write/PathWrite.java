@@ -243,6 +243,7 @@ final class PathWrite {
       Shape shape) {
     // An overwrite comes from a copy, whose rows were counted.
     boolean counted = method != Action.Method.SAVE_OVERWRITE;
-    return new Action.Write(rows, method, format, null, folder, with, shape.partitioning(), counted);
+    return new Action.Write(
+        rows, method, format, null, folder, with, shape.partitioning(), counted);
   }
 }

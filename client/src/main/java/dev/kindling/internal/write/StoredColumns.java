@@ -130,11 +130,7 @@ record StoredColumns(List<Column> columns) {
       } else {
         stored.add(
             new Column(
-                field.name(),
-                given.type(),
-                given.sql(),
-                target.metadata(field.name()),
-                false));
+                field.name(), given.type(), given.sql(), target.metadata(field.name()), false));
       }
     }
     List<String> order = target.schema().names();
