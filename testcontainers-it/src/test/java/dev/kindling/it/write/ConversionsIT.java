@@ -26,7 +26,7 @@ class ConversionsIT extends SparkTest {
           float                    | double('NaN')                       | float('NaN')               | 0.1d                           | 0.1
           date                     | cast(null as timestamp)             | null                       | timestamp'2026-01-01 10:00:00' | 2026-01-01 10:00:00
           string                   | null                                | null                       | 1.50                           | 1.50
-          interval day             | interval 48 hours                   | interval 2 days            | interval 36 hours              | 12:00:00
+          interval day             | interval 48 hours                   | interval 2 days            | interval 36 hours              | '36' HOUR
           array<struct<a:int,b:int>> | array(struct(2d b, 1d a), null)   | array(struct(1, 2), null)  | array(struct(2.5d b, 1d a))    | 2.5
           map<int,byte>            | map(1L, 2)                          | map(1, 2)                  | map(1L, 300)                   | 300
           """)
