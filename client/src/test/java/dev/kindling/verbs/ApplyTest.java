@@ -25,7 +25,7 @@ class ApplyTest extends VerbTest {
         Project g, k, x
         Run Pack
         Repartition [bucket]
-        Sort each partition bucket
+        Sort each partition bucket, place
         Run Apply
         """);
   }

@@ -254,7 +254,7 @@ class ApplyIT extends SparkTest {
     }
 
     @Override
-    public FunctionRunner open(Job.Shape shape, Host host) {
+    public FunctionRunner open(Job.Shape shape, Schema declared, Host host) {
       return new FunctionRunner() {
         private int parts;
 

@@ -313,7 +313,11 @@ final class StepLowering implements Step.Visitor<Stage> {
       List<Expression> bucket = List.of(Expressions.column(Packer.BLOCKS.field(0).name()));
       Plan blocks = new Plan.Run(stage.finishByPosition(names), "apply", pack);
       Plan gathered = new Plan.Repartition(blocks, null, bucket);
-      plan = new Plan.Sort(gathered, List.of(SortKey.of(bucket.get(0))), false);
+      plan =
+          new Plan.Sort(
+              gathered,
+              List.of(SortKey.of(bucket.get(0)), SortKey.of(Expressions.column("place"))),
+              false);
     } else {
       List<SortKey> cuts = stage.slots(step.cuts()).stream().map(SortKey::of).toList();
       List<SortKey> keys = concat(cuts, stage.ordering().keys());

@@ -9,13 +9,16 @@ import dev.kindling.frame.FrameBuilder;
 import dev.kindling.internal.connect.Endpoint;
 import dev.kindling.internal.loader.Code;
 import dev.kindling.internal.loader.Keeper;
+import dev.kindling.internal.plan.Backend;
 import dev.kindling.internal.proto.AnalyzePlanRequest;
 import dev.kindling.internal.proto.ConfigRequest;
 import dev.kindling.internal.ship.Contents;
 import dev.kindling.internal.ship.Extras;
 import dev.kindling.internal.ship.RowClasses;
 import dev.kindling.internal.ship.Shipment;
+import dev.kindling.internal.task.FunctionRunner;
 import dev.kindling.internal.task.Job;
+import dev.kindling.internal.task.Refusal;
 import dev.kindling.internal.transport.Transport;
 import dev.kindling.internal.wire.Payloads;
 import dev.kindling.udf.Scalar;
@@ -23,7 +26,9 @@ import java.io.Serializable;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import org.slf4j.Logger;
@@ -40,6 +45,7 @@ public final class Shipping {
   private final Extras extras;
   private final String connection = UUID.randomUUID().toString().replace("-", "");
   private final AtomicBoolean hasShipped = new AtomicBoolean();
+  private final Map<String, String> answers = new ConcurrentHashMap<>();
   private volatile boolean hasExactDates;
 
   Shipping(Transport transport, Endpoint endpoint, Extras extras) {
@@ -48,11 +54,29 @@ public final class Shipping {
     this.extras = extras;
   }
 
-  /** Captures a function as it is now, and uploads what the session lacks of it. */
-  public Code ship(String verb, Serializable function) {
+  /** As {@link #ship(String, Serializable)}, for a function that may first look at the cluster. */
+  public Code ship(String verb, Serializable function, Backend backend) {
+    if (!(function instanceof FunctionRunner.Opener opener)) {
+      return ship(verb, function);
+    }
+    requireFunctions(verb);
+    try {
+      return ship(verb, opener.prepare(new ClusterProbe(verb, backend, transport, answers)));
+    } catch (Refusal e) {
+      throw new FunctionException(
+          verb + ": " + e.getMessage() + ".\n" + e.fix().indent(2).stripTrailing());
+    }
+  }
+
+  private void requireFunctions(String verb) {
     if (endpoint.functionsProblem != null) {
       throw new FunctionException(verb + ": " + endpoint.functionsProblem);
     }
+  }
+
+  /** Captures a function as it is now, and uploads what the session lacks of it. */
+  public Code ship(String verb, Serializable function) {
+    requireFunctions(verb);
     Shipment shipment = Shipment.of(verb, function, extras, connection);
     transport.upload(
         Stream.concat(

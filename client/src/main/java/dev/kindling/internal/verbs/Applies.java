@@ -46,12 +46,12 @@ public final class Applies {
     requireCarried(table.schema(), "the table");
     Code code = table.backend().ship(verb, function);
     String name = "kindling." + verb + " " + code.id();
-    boolean whole = shape != Shape.BATCHES && shape != Shape.BATCHES_WITH_PART;
+    boolean whole = shape.takesWholeParts();
     Gathering input = Gathering.of(table, name, whole);
     Schema output =
         declared != null
             ? declared
-            : trial(verb, input.run(verb, new Job.Trial(name, input.source(), code, shape)));
+            : trial(verb, input.run(verb, new Job.Trial(name, input.source(), code, shape, false)));
     ResultShaper.renamedKeys(output, table.groups())
         .forEach(
             (column, key) ->

@@ -39,7 +39,8 @@ public final class Blob implements Serializable {
     return size;
   }
 
-  InputStream open(ClassLoader session) throws IOException {
+  /** Reads the bytes, through the loader by which Spark serves the uploads of the session. */
+  public InputStream open(ClassLoader session) throws IOException {
     if (inline != null) {
       return new ByteArrayInputStream(inline);
     }

@@ -53,12 +53,15 @@ public final class Guards {
 
   /** Stands in each loop that may never end, so that a cancelled task gives its slot back. */
   public static void checkCancelled() {
-    if (Thread.currentThread().isInterrupted()) {
-      BooleanSupplier cancelled = CANCELLED.get();
-      if (cancelled != null && cancelled.getAsBoolean()) {
-        throw new Stop("the function was stopped", "Its query was cancelled.");
-      }
+    if (Thread.currentThread().isInterrupted() && isCancelled()) {
+      throw new Stop("the function was stopped", "Its query was cancelled.");
     }
+  }
+
+  /** Whether the task that this thread runs has been cancelled. */
+  public static boolean isCancelled() {
+    BooleanSupplier cancelled = CANCELLED.get();
+    return cancelled != null && cancelled.getAsBoolean();
   }
 
   /** Says how this thread can tell that its task is cancelled, until the result is run. */

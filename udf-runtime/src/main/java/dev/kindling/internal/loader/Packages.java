@@ -20,7 +20,7 @@ public final class Packages {
 
   private static final String KINDLING = "dev.kindling.";
   private static final Pattern RUNTIME =
-      Pattern.compile("(frame|udf|internal\\.(loader|spark|state|task|util|vector))\\..*");
+      Pattern.compile("(frame|udf|internal\\.(loader|report|spark|state|task|util|vector))\\..*");
   private static final Pattern CODEC =
       Pattern.compile("(Csv|ArrowIpc)(\\$.*)?|internal\\.(arrow|csv)\\..*");
   private static final Pattern CLIENT =

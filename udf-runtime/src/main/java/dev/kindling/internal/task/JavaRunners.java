@@ -11,11 +11,11 @@ import java.util.stream.Stream;
 final class JavaRunners {
   private JavaRunners() {}
 
-  static FunctionRunner open(Object function, Job.Shape shape, Host host) throws Exception {
+  static FunctionRunner open(Object function, Job.OfFunction job, Host host) throws Exception {
     if (function instanceof FunctionRunner.Opener opener) {
-      return opener.open(shape, host);
+      return opener.open(job.shape(), job.declared(), host);
     }
-    return switch (shape) {
+    return switch (job.shape()) {
       case FRAME -> input -> Stream.of(((FrameFunction) function).apply(input.whole()));
       case FRAME_WITH_PART ->
           input ->

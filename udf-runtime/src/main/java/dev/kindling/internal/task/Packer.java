@@ -18,9 +18,12 @@ import org.jspecify.annotations.Nullable;
  * buckets by the hash of their keys, and each bucket's rows leave as one binary block.
  */
 public final class Packer extends Lookahead<StructVector> {
-  /** The columns of the shuffled rows. */
+  /** The columns of the shuffled rows. Sorted by the first two, rows keep the order they had. */
   public static final Schema BLOCKS =
-      Schema.of(new Field("bucket", Simple.INT), new Field("block", Simple.BINARY));
+      Schema.of(
+          new Field("bucket", Simple.INT),
+          new Field("place", Simple.LONG),
+          new Field("block", Simple.BINARY));
 
   static final int BUCKET_BITS = 9;
 
@@ -33,9 +36,12 @@ public final class Packer extends Lookahead<StructVector> {
   private final Blocks codec = new Blocks();
   private final UnaryOperator<StructVector> cuts;
 
-  Packer(Lookahead<StructVector> input, Source source) {
-    this.input = input;
+  /** The partition in the high half, and the number of its round in the low half. */
+  private long place;
 
+  Packer(Lookahead<StructVector> input, Source source, int partition) {
+    this.input = input;
+    this.place = (long) partition << Integer.SIZE;
     this.cuts = source.projection(source.cuts());
   }
 
@@ -43,6 +49,7 @@ public final class Packer extends Lookahead<StructVector> {
   protected @Nullable StructVector advance() {
     if (blocks.isEmpty() && input.hasNext()) {
       pack(input.next());
+      place++;
     }
     return blocks.poll();
   }
@@ -58,6 +65,7 @@ public final class Packer extends Lookahead<StructVector> {
                         BLOCKS,
                         1,
                         new FixedVector(Simple.INT, 1, null, new int[] {bucket}),
+                        new FixedVector(Simple.LONG, 1, null, new long[] {place}),
                         new BytesVector(
                             Simple.BINARY, 1, null, new int[] {0, block.length}, block))));
   }

@@ -2,20 +2,21 @@ package dev.kindling.internal.task;
 
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.util.Lookahead;
 import dev.kindling.internal.util.Names;
 import dev.kindling.internal.vector.ConversionException;
 import dev.kindling.internal.vector.StructVector;
 import dev.kindling.internal.vector.Vector;
 import dev.kindling.internal.vector.VectorBuilder;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** Fits what a function returned to the declared columns, and adds the group's keys. */
-public final class ResultShaper {
+public final class ResultShaper implements Finisher {
   private final Schema declared;
   private Schema planned = Schema.of();
 
@@ -50,10 +51,32 @@ public final class ResultShaper {
     return renamed;
   }
 
-  @Nullable StructVector shape(StructVector result, StructVector key) {
-    if (result.size() == 0) {
-      return null;
+  @Override
+  public Iterator<StructVector> finish(Lookahead<StructVector> results, PartInput part) {
+    Lookahead<StructVector> batches = Finisher.inBatches(results);
+    return Lookahead.of(() -> batches.hasNext() ? shape(batches.next(), part.key()) : null);
+  }
+
+  /** One row that has the keys in their columns, and nulls in the others. */
+  StructVector keyAlone(StructVector key) {
+    Schema keys = key.schema();
+    Map<String, String> renamed = renamedKeys(declared, keys.names());
+    Vector[] columns = new Vector[declared.size()];
+    for (int i = 0; i < columns.length; i++) {
+      Field field = declared.field(i);
+      String name = renamed.getOrDefault(field.name(), field.name());
+      if (keys.has(name)) {
+        columns[i] = convert(key.child(keys.indexOf(name)), field);
+      } else {
+        VectorBuilder missing = VectorBuilder.of(field.type(), 1);
+        missing.addNull();
+        columns[i] = missing.build();
+      }
     }
+    return StructVector.of(declared, 1, columns);
+  }
+
+  private StructVector shape(StructVector result, StructVector key) {
     if (sources.length == 0 || !result.schema().equals(planned)) {
       sources = match(result.schema(), key.schema());
       planned = result.schema();
@@ -62,21 +85,24 @@ public final class ResultShaper {
     for (int i = 0; i < columns.length; i++) {
       boolean fromKey = sources[i] < 0;
       Vector source = fromKey ? key.child(-1 - sources[i]) : result.child(sources[i]);
-      Field field = declared.field(i);
-      try {
-        columns[i] = VectorBuilder.convert(source, field.type());
-      } catch (ConversionException e) {
-        throw new Refusal(
-            "a result would change on its way into " + e.inColumn(field.name()).getMessage(),
-            "Declare \""
-                + new Field(field.name(), source.type())
-                + "\", or convert the value in the function.");
-      }
+      columns[i] = convert(source, declared.field(i));
       if (fromKey && result.size() > 1) {
         columns[i] = columns[i].take(new int[result.size()]);
       }
     }
     return StructVector.of(declared, result.size(), columns);
+  }
+
+  static Vector convert(Vector values, Field declared) {
+    try {
+      return VectorBuilder.convert(values, declared.type());
+    } catch (ConversionException e) {
+      throw new Refusal(
+          "a result would change on its way into " + e.inColumn(declared.name()).getMessage(),
+          "Declare \""
+              + new Field(declared.name(), values.type())
+              + "\", or convert the value in the function.");
+    }
   }
 
   private int[] match(Schema result, Schema keys) {
@@ -100,29 +126,35 @@ public final class ResultShaper {
       }
     }
     if (!extra.isEmpty() || !missing.isEmpty()) {
-      throw new Refusal(
-          "the function's columns are not those that `columns` declares",
-          "declared: "
-              + Names.list(declared.names())
-              + "\nreturned: "
-              + Names.list(result.names())
-              + "\nmissing: "
-              + Names.list(missing)
-              + "\nextra: "
-              + Names.list(extra)
-              + "\nRename them, or declare \""
-              + columnsFor(result, keys)
-              + "\".");
+      throw mismatch(declared, result, missing, extra, columnsFor(result, keys));
     }
     if (!homeless.isEmpty()) {
-      throw new Refusal(
-          "`columns` has no place for the key " + Names.list(homeless),
-          "Grouped results carry their keys. Declare \""
-              + Schema.of(homeless.stream().map(keys::field).toList())
-              + ", "
-              + declared
-              + "\".");
+      throw noPlaceFor(Schema.of(homeless.stream().map(keys::field).toList()), declared);
     }
     return found;
+  }
+
+  static Refusal mismatch(
+      Schema declared, Schema result, List<String> missing, List<String> extra, Schema fitting) {
+    return new Refusal(
+        "the function's columns are not those that `columns` declares",
+        "declared: "
+            + Names.list(declared.names())
+            + "\nreturned: "
+            + Names.list(result.names())
+            + "\nmissing: "
+            + Names.list(missing)
+            + "\nextra: "
+            + Names.list(extra)
+            + (fitting.size() == 0
+                ? "\nReturn the declared columns."
+                : "\nRename them, or declare \"" + fitting + "\"."));
+  }
+
+  /** The error for keys that no declared column takes. */
+  public static Refusal noPlaceFor(Schema keys, Schema declared) {
+    return Refusal.ofQuery(
+        "`columns` has no place for the key " + Names.list(keys.names()),
+        "Grouped results carry their keys. Declare \"" + keys + ", " + declared + "\".");
   }
 }

@@ -107,7 +107,7 @@ final class Unpacker extends Lookahead<StructVector> {
   }
 
   private byte[] nextBlock() {
-    BytesVector blocks = (BytesVector) shuffled.child(1);
+    BytesVector blocks = (BytesVector) shuffled.child(2);
     position++;
     return blocks.size() == 1 ? blocks.data() : blocks.bytesAt(position - 1);
   }

@@ -19,7 +19,7 @@ final class WholePart implements AutoCloseable {
   private final Thread thread = Thread.currentThread();
   private long held;
 
-  StructVector gather(Parts parts) throws InterruptedException {
+  StructVector gather(GroupCursor parts) throws InterruptedException {
     StructVector first = Objects.requireNonNull(parts.nextBatch());
     StructVector batch = parts.nextBatch();
     if (batch == null) {
@@ -56,6 +56,7 @@ final class WholePart implements AutoCloseable {
     if (held > 0) {
       synchronized (HOLDERS) {
         HOLDERS.remove(this);
+        held = 0;
         HOLDERS.notifyAll();
       }
     }

@@ -36,7 +36,7 @@ class UnpackerTest {
                 .boxed()
                 .flatMap(
                     part ->
-                        new Packer(once(input.slice(part * 1000, part * 1000 + 1000)), source)
+                        new Packer(once(input.slice(part * 1000, part * 1000 + 1000)), source, part)
                             .stream())
                 .map(Frames::wrap)
                 .toList());

@@ -4,11 +4,9 @@ import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Row;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.util.Lookahead;
-import dev.kindling.internal.util.ValueText;
 import dev.kindling.internal.vector.StructBuilder;
 import dev.kindling.internal.vector.StructVector;
 import dev.kindling.internal.vector.Types;
-import dev.kindling.udf.Part;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -17,11 +15,13 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** A cursor over a task's partition or groups, and over the batches of each. */
-final class Parts {
+final class GroupCursor {
   private final Lookahead<StructVector> batches;
   private final int partition;
   private final boolean grouped;
-  private final UnaryOperator<StructVector> visible;
+  private final ClassLoader session = Thread.currentThread().getContextClassLoader();
+  private final Schema visible;
+  private final UnaryOperator<StructVector> kept;
   private final UnaryOperator<StructVector> keys;
   private final UnaryOperator<StructVector> cuts;
   private final boolean floatingKeys;
@@ -33,13 +33,14 @@ final class Parts {
   private StructVector key = StructVector.of(Schema.of(), 1);
   private @Nullable Throwable inputFailure;
 
-  private record Batch(StructVector visible, StructVector keys, StructVector cuts) {}
+  private record Batch(StructVector rows, StructVector keys, StructVector cuts) {}
 
-  Parts(Lookahead<StructVector> input, Source source, Host host) {
+  GroupCursor(Lookahead<StructVector> input, Source source, Host host) {
     batches = source.packed() ? new Unpacker(input, source, host) : input;
     partition = host.partition();
     grouped = !source.keys().isEmpty();
-    visible = source.projection(IntStream.range(0, source.visibleCount()).boxed().toList());
+    visible = source.visible();
+    kept = source.projection(source.kept());
     keys = source.projection(source.keys());
     cuts = source.projection(source.cuts());
     floatingKeys =
@@ -78,8 +79,8 @@ final class Parts {
       return null;
     }
     int from = row;
-    row = grouped ? endOfGroup(current.cuts(), currentCut) : current.visible().size();
-    return row == from ? null : current.visible().slice(from, row);
+    row = grouped ? endOfGroup(current.cuts(), currentCut) : current.rows().size();
+    return row == from ? null : current.rows().slice(from, row);
   }
 
   /** A group's rows lie together, so its end is found by doubling the step and then halving it. */
@@ -106,17 +107,21 @@ final class Parts {
 
   private @Nullable Batch fill() {
     rethrowInputFailure();
-    if (batch == null || row == batch.visible().size()) {
+    if (batch == null || row == batch.rows().size()) {
+      // Spark's own operators, which reading the input pulls on, expect the session's loader.
+      Thread thread = Thread.currentThread();
+      ClassLoader before = thread.getContextClassLoader();
+      thread.setContextClassLoader(session);
       try {
         StructVector next = batches.poll();
         batch =
-            next == null
-                ? null
-                : new Batch(visible.apply(next), keys.apply(next), cuts.apply(next));
+            next == null ? null : new Batch(kept.apply(next), keys.apply(next), cuts.apply(next));
         row = 0;
       } catch (Throwable e) {
         inputFailure = e;
         throw e;
+      } finally {
+        thread.setContextClassLoader(before);
       }
     }
     return batch;
@@ -128,7 +133,7 @@ final class Parts {
    */
   void rethrowInputFailure() {
     if (inputFailure != null) {
-      Parts.<RuntimeException>sneak(inputFailure);
+      GroupCursor.<RuntimeException>sneak(inputFailure);
     }
   }
 
@@ -142,17 +147,20 @@ final class Parts {
     return key;
   }
 
-  Part part() {
-    return new Part(key.rows().get(0), partition);
+  int partition() {
+    return partition;
+  }
+
+  /** Some rows without the columns that are carried past the function. */
+  StructVector shown(StructVector rows) {
+    return rows.schema().size() == visible.size()
+        ? rows
+        : rows.project(visible, IntStream.range(0, visible.size()).toArray());
   }
 
   /** Names this part in any run of the same plan. */
   long id() {
     return grouped && currentCut != null ? currentCut.keyHash(currentCutRow) : partition;
-  }
-
-  String description() {
-    return grouped ? "group " + ValueText.fields(key.rows().get(0)) : "partition " + partition;
   }
 
   /** GROUP BY gives 0.0 as the key of both zeros. */
@@ -164,7 +172,7 @@ final class Parts {
       return number + 0.0f;
     }
     if (value instanceof List<?> list) {
-      return list.stream().map(Parts::withoutNegativeZero).toList();
+      return list.stream().map(GroupCursor::withoutNegativeZero).toList();
     }
     if (value instanceof Row struct) {
       Map<String, @Nullable Object> fields = new HashMap<>();
