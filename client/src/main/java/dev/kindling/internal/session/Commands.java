@@ -116,7 +116,7 @@ public final class Commands {
 
   /** Since Spark 4.1 the parser binds parameters, and an extension's parser may drop them. */
   private boolean tryParameter() {
-    if (session.version().matches("(3|4\\.0)\\..*")) {
+    if (!session.features().bindsInParser()) {
       return true;
     }
     try {

@@ -85,9 +85,12 @@ final class FunctionErrors {
     }
     Failure.Thrown top = failure.chain().get(0);
     boolean stopped = top.className().equals(Guards.Stop.class.getName());
+    // The group belongs on the first line, however many the error's own message has.
+    String what = stopped ? top.message() : "the function threw " + cause;
+    int lineEnd = what.contains("\n") ? what.indexOf('\n') : what.length();
     StringBuilder message =
-        new StringBuilder(
-            verb + ": " + (stopped ? top.message() : "the function threw " + cause) + where);
+        new StringBuilder(verb + ": " + what.substring(0, lineEnd) + where)
+            .append(what.substring(lineEnd).stripTrailing().replace("\n", "\n  "));
     // The first frame outside the JDK may be a library's. The last is always the function's own.
     List<StackTraceElement> outside =
         top.frames().stream()

@@ -14,6 +14,7 @@ import dev.kindling.internal.plan.Description;
 import dev.kindling.internal.plan.Placement;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.plan.Plans;
+import dev.kindling.internal.plan.ServerFeatures;
 import dev.kindling.internal.proto.AnalyzePlanRequest;
 import dev.kindling.internal.proto.ConfigRequest;
 import dev.kindling.internal.ship.Extras;
@@ -39,6 +40,7 @@ import org.jspecify.annotations.Nullable;
 public final class Session implements Backend, AutoCloseable {
   private final Transport transport;
   private final Endpoint endpoint;
+  private final ServerFeatures features;
   private final PlanWriter writer;
   private final Commands commands;
   private final Shipping shipping;
@@ -49,7 +51,8 @@ public final class Session implements Backend, AutoCloseable {
       Transport transport, Endpoint endpoint, Extras extras, Consumer<Progress> progress) {
     this.transport = transport;
     this.endpoint = endpoint;
-    this.writer = new PlanWriter(transport.version());
+    this.features = ServerFeatures.of(transport.version());
+    this.writer = new PlanWriter(features);
     this.commands = new Commands(this, transport, writer, progress);
     this.shipping = new Shipping(transport, endpoint, extras);
     this.progress = progress;
@@ -57,6 +60,10 @@ public final class Session implements Backend, AutoCloseable {
 
   public String version() {
     return transport.version();
+  }
+
+  public ServerFeatures features() {
+    return features;
   }
 
   @Override
@@ -84,10 +91,9 @@ public final class Session implements Backend, AutoCloseable {
     return Placements.of(explain(plan));
   }
 
-  /** Before 4.2 the Connect server runs a final limit through a shuffle, like any other. */
   @Override
   public boolean collectsLimitsInOrder() {
-    return !version().matches("(3|4\\.[01])\\..*");
+    return features.collectsLimitsInOrder();
   }
 
   @Override
@@ -97,7 +103,7 @@ public final class Session implements Backend, AutoCloseable {
 
   @Override
   public Code ship(String verb, Serializable function) {
-    return shipping.ship(verb, function);
+    return shipping.ship(verb, function, this);
   }
 
   /** Makes the entry's view, and has the cluster keep its rows. */

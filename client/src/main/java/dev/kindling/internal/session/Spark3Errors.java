@@ -48,7 +48,7 @@ final class Spark3Errors {
   }
 
   private boolean isSpark3() {
-    return session.version().startsWith("3.");
+    return !session.features().sendsErrorDetails();
   }
 
   QueryException complete(QueryException error, @Nullable Plan plan) {

@@ -41,7 +41,7 @@ public final class ActionWriter {
     } else if (action instanceof Action.CreateRowsView view) {
       view(rows(view.rows()).relation, view.identifier(), out);
     } else if (action instanceof Action.Register register) {
-      out.setRegisterFunction(Payloads.of(register.job()).setFunctionName(register.name()));
+      out.setRegisterFunction(Payloads.of(register.job(), 0).setFunctionName(register.name()));
     } else if (action instanceof Action.Write write) {
       write(write, out);
     }

@@ -19,6 +19,7 @@ import dev.kindling.internal.plan.Expression.Variable;
 import dev.kindling.internal.plan.Expression.Visitor;
 import dev.kindling.internal.plan.Expression.Window;
 import dev.kindling.internal.plan.ExpressionText;
+import dev.kindling.internal.plan.ServerFeatures;
 import dev.kindling.internal.plan.Symbolic;
 import dev.kindling.internal.plan.WindowSpec;
 import dev.kindling.internal.proto.Expression;
@@ -31,10 +32,10 @@ import java.util.List;
 
 /** Writes expressions as protobuf. Thread-safe. */
 final class ExpressionWriter implements Visitor<Expression> {
-  private final boolean spark3;
+  private final ServerFeatures server;
 
-  ExpressionWriter(boolean spark3) {
-    this.spark3 = spark3;
+  ExpressionWriter(ServerFeatures server) {
+    this.server = server;
   }
 
   List<Expression> all(List<dev.kindling.internal.plan.Expression> expressions) {
@@ -104,7 +105,7 @@ final class ExpressionWriter implements Visitor<Expression> {
 
   @Override
   public Expression visit(Cast cast) {
-    if (cast.nullOnFailure() && spark3) {
+    if (cast.nullOnFailure() && !server.hasTryCastMode()) {
       // Spark 3.5 would ignore the mode. Only its parser knows try_cast, so the value goes to a
       // lambda.
       Sql lambda = Sql.of("_v -> try_cast(_v AS " + WireTypes.ddl(cast.type()) + ")");
@@ -197,7 +198,7 @@ final class ExpressionWriter implements Visitor<Expression> {
     // Spark copies a deterministic function into each filter that reads its column, which
     // does no harm to a pure one and lets other filters pass it.
     var function =
-        Payloads.of(shipped.job())
+        Payloads.of(shipped.job(), shipped.site())
             .setDeterministic(
                 shipped.repeatable() || shipped.job().code().purity() == Code.Purity.PURE)
             .addAllArguments(all(shipped.arguments()));

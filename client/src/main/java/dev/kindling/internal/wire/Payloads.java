@@ -39,7 +39,7 @@ public final class Payloads {
     Relation.Builder mapped = Relation.newBuilder();
     mapped
         .getMapPartitionsBuilder()
-        .setFunc(function(Payload.of(job), List.of(taken), new DataType.Struct(given)))
+        .setFunc(function(Payload.of(job, 0), List.of(taken), new DataType.Struct(given)))
         .setInput(rows);
     return cast(mapped, job.output().names(), given, job.output()).build();
   }
@@ -81,13 +81,32 @@ public final class Payloads {
 
   /** A plan that, when the server analyzes it, frees a connection's code in the driver's JVM. */
   public static Plan farewell(String connection) {
-    Relation.Builder none = Relation.newBuilder();
-    none.getRangeBuilder().setEnd(0).setStep(1);
     return Plan.newBuilder()
         .setRoot(
             filter(
-                none, Payload.farewell(connection), new DataType.Struct(Schema.parse("id long"))))
+                noRows(),
+                Payload.farewell(connection),
+                new DataType.Struct(Schema.parse("id long"))))
         .build();
+  }
+
+  /** A plan whose one column is named with a page of reports; see {@link Payload#reports}. */
+  public static Plan reports(
+      String connection, String query, long received, List<String> finished) {
+    DataType row = new DataType.Struct(Schema.parse("id long"));
+    Relation.Builder mapped = Relation.newBuilder();
+    mapped
+        .getMapPartitionsBuilder()
+        .setFunc(
+            function(Payload.reports(connection, query, received, finished), List.of(row), row))
+        .setInput(noRows());
+    return Plan.newBuilder().setRoot(mapped).build();
+  }
+
+  private static Relation.Builder noRows() {
+    Relation.Builder none = Relation.newBuilder();
+    none.getRangeBuilder().setEnd(0).setStep(1);
+    return none;
   }
 
   /** A star as the one argument makes a filter take whole rows. */
@@ -111,9 +130,9 @@ public final class Payloads {
    * its column, and allows no other in an aggregate of SQL text. So it is one unless it is seen not
    * to be.
    */
-  static CommonInlineUserDefinedFunction.Builder of(Job.Call job) {
+  static CommonInlineUserDefinedFunction.Builder of(Job.Call job, int site) {
     return function(
-            Payload.of(job),
+            Payload.of(job, site),
             job.input().fields().stream().map(Field::type).toList(),
             job.output().field(0).type())
         .setDeterministic(job.code().purity() != Code.Purity.IMPURE);

@@ -6,6 +6,7 @@ import com.google.protobuf.WireFormat;
 import dev.kindling.internal.plan.Limits;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.plan.Plans;
+import dev.kindling.internal.plan.ServerFeatures;
 import dev.kindling.internal.proto.LocalRelation;
 import dev.kindling.internal.proto.Relation;
 import java.io.IOException;
@@ -36,7 +37,11 @@ public final class PlanWriter {
   private final ExpressionWriter expressions;
 
   public PlanWriter(String sparkVersion) {
-    this.expressions = new ExpressionWriter(sparkVersion.startsWith("3."));
+    this(ServerFeatures.of(sparkVersion));
+  }
+
+  public PlanWriter(ServerFeatures server) {
+    this.expressions = new ExpressionWriter(server);
   }
 
   public dev.kindling.internal.proto.Plan plan(Plan plan) {

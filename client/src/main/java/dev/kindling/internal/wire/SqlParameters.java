@@ -82,7 +82,7 @@ public final class SqlParameters {
     Object value = vector.get(row);
     DataType type = vector.type();
     if (value == null) {
-      return SqlText.cast("NULL", type);
+      return SqlFragments.cast("NULL", type);
     }
     if (vector instanceof ListVector list) {
       return IntStream.range(list.offsets()[row], list.offsets()[row + 1])
@@ -90,11 +90,11 @@ public final class SqlParameters {
           .collect(Collectors.joining(", ", "array(", ")"));
     }
     if (value instanceof BigDecimal decimal) {
-      return SqlText.cast("'" + decimal.toPlainString() + "'", type);
+      return SqlFragments.cast("'" + decimal.toPlainString() + "'", type);
     }
     return switch ((Simple) type) {
-      case STRING -> SqlText.string((String) value);
-      case BINARY -> SqlText.binary((byte[]) value);
+      case STRING -> SqlFragments.string((String) value);
+      case BINARY -> SqlFragments.binary((byte[]) value);
       case DATE -> "date_from_unix_date(" + count(vector, row) + ")";
       case TIMESTAMP -> "timestamp_micros(" + count(vector, row) + "L)";
       case TIMESTAMP_NTZ ->
@@ -104,10 +104,10 @@ public final class SqlParameters {
       case TIME -> "TIME'" + DateTimeFormatter.ISO_LOCAL_TIME.format((LocalTime) value) + "'";
       case YEAR_MONTH_INTERVAL -> "make_ym_interval(0, " + count(vector, row) + ")";
       case DAY_TIME_INTERVAL ->
-          SqlText.cast(
+          SqlFragments.cast(
               "INTERVAL '" + BigDecimal.valueOf(count(vector, row), 6).toPlainString() + "' SECOND",
               type);
-      default -> SqlText.cast("'" + Objects.toString(value) + "'", type);
+      default -> SqlFragments.cast("'" + Objects.toString(value) + "'", type);
     };
   }
 

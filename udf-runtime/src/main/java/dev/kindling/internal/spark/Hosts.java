@@ -1,6 +1,7 @@
 package dev.kindling.internal.spark;
 
 import dev.kindling.internal.loader.Guards;
+import dev.kindling.internal.report.TaskLog;
 import dev.kindling.internal.task.Failure;
 import dev.kindling.internal.task.Host;
 import java.nio.file.Path;
@@ -12,7 +13,7 @@ import org.apache.spark.util.TaskCompletionListener;
 final class Hosts {
   private Hosts() {}
 
-  static Host of(TaskContext task) {
+  static Host of(TaskContext task, TaskLog log) {
     task.addTaskFailureListener(
         (org.apache.spark.util.TaskFailureListener) (failed, error) -> Failure.bringForward(error));
     Runnable unwatch = Guards.watch(task::isInterrupted);
@@ -20,7 +21,9 @@ final class Hosts {
     return new Host(
         task.partitionId(),
         scratch(),
-        action -> task.addTaskCompletionListener((TaskCompletionListener) ended -> action.run()));
+        action -> task.addTaskCompletionListener((TaskCompletionListener) ended -> action.run()),
+        task::isInterrupted,
+        log);
   }
 
   /** The driver and YARN give a folder that goes with the application; so does a worker. */

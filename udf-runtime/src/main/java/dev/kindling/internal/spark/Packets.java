@@ -2,6 +2,7 @@ package dev.kindling.internal.spark;
 
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
+import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.task.Job;
 import java.lang.invoke.MethodType;
@@ -33,11 +34,11 @@ final class Packets {
 
   private Packets() {}
 
-  static Object of(Job job) throws ReflectiveOperationException {
+  static Object of(Job job, Reporter reporter) throws ReflectiveOperationException {
     if (!(job instanceof Job.OfTable step)) {
       // Spark takes an encoder that it cannot use to mean any type; see Arguments.
       return packet(
-          ScalarAdapter.of((Job.Call) job),
+          ScalarAdapter.of((Job.Call) job, reporter),
           Collections.nCopies(job.input().size(), null),
           fieldEncoders(job.output()).get(0));
     }
@@ -53,8 +54,8 @@ final class Packets {
                 () ->
                     beanEncoder(FlatRows.Out.class, shape, output.names(), fieldEncoders(output)));
     return beans == null
-        ? packet(new PartitionAdapter(step, null), List.of(in), rowEncoder(output))
-        : packet(new PartitionAdapter(step, shape), List.of(in), beans);
+        ? packet(new PartitionAdapter(step, null, reporter), List.of(in), rowEncoder(output))
+        : packet(new PartitionAdapter(step, shape, reporter), List.of(in), beans);
   }
 
   static Object ofIntake(String step, Schema input) throws ReflectiveOperationException {
@@ -64,6 +65,14 @@ final class Packets {
   /** A filter that lets every row through. */
   static Object passingAll(String step, Schema input) throws ReflectiveOperationException {
     return filter(step, rowEncoder(input));
+  }
+
+  /** A job on rows of one long, which is never run. Its one column has the given name. */
+  static Object naming(String column) throws ReflectiveOperationException {
+    return packet(
+        new Intake("kindling.reports"),
+        List.of(rowEncoder(Schema.of(new Field("id", Simple.LONG)))),
+        rowEncoder(Schema.of(new Field(column, Simple.LONG))));
   }
 
   private static Object filter(String step, Object encoder) throws ReflectiveOperationException {

@@ -1,12 +1,14 @@
 package dev.kindling.internal.spark;
 
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.loader.Code;
 import dev.kindling.internal.loader.Keeper;
 import dev.kindling.internal.task.Failure;
 import dev.kindling.internal.task.Job;
 import java.io.InvalidObjectException;
 import java.io.ObjectStreamException;
 import java.io.Serializable;
+import java.util.List;
 
 /**
  * What the client sends as a Scala UDF. The server deserializes it expecting its own {@code
@@ -15,8 +17,18 @@ import java.io.Serializable;
 public abstract sealed class Payload implements Serializable {
   private static final long serialVersionUID = 1;
 
-  public static Payload of(Job job) {
-    return new OfJob(job);
+  /** {@code site} tells apart the calls of one scalar function in one verb. */
+  public static Payload of(Job job, int site) {
+    return new OfJob(job, site);
+  }
+
+  /**
+   * A job whose one column, as the server reads it, is named with a page of a query's reports. So
+   * they are fetched by asking for a schema, which takes no task slot and starts no operation.
+   */
+  public static Payload reports(
+      String connection, String query, long received, List<String> finished) {
+    return new Reports(connection, query, received, finished.toArray(String[]::new));
   }
 
   public static Payload intakeOf(Job.OfTable job) {
@@ -42,19 +54,46 @@ public abstract sealed class Payload implements Serializable {
   private static final class OfJob extends Payload {
     private static final long serialVersionUID = 1;
     private final Job job;
+    private final int site;
 
-    OfJob(Job job) {
+    OfJob(Job job, int site) {
       this.job = job;
+      this.site = site;
     }
 
     @Override
     Object packet() throws ReflectiveOperationException {
+      Code code = null;
       if (job instanceof Job.OfFunction function) {
-        Failure.checkJavaApis(function.code());
+        code = function.code();
       } else if (job instanceof Job.Call call) {
-        Failure.checkJavaApis(call.code());
+        code = call.code();
       }
-      return Packets.of(job);
+      if (code == null) {
+        return Packets.of(job, new Reporter(job.name(), null));
+      }
+      Failure.checkJavaApis(code);
+      return Packets.of(job, new Reporter(job.name() + "#" + site, Mailbox.of(code.connection())));
+    }
+  }
+
+  private static final class Reports extends Payload {
+    private static final long serialVersionUID = 1;
+    private final String connection;
+    private final String query;
+    private final long received;
+    private final String[] finished;
+
+    Reports(String connection, String query, long received, String[] finished) {
+      this.connection = connection;
+      this.query = query;
+      this.received = received;
+      this.finished = finished;
+    }
+
+    @Override
+    Object packet() throws ReflectiveOperationException {
+      return Packets.naming(Mailbox.page(connection, query, received, List.of(finished)));
     }
   }
 
@@ -69,6 +108,7 @@ public abstract sealed class Payload implements Serializable {
     @Override
     Object packet() throws ReflectiveOperationException {
       Keeper.release(connection);
+      Mailbox.close(connection);
       return Packets.passingAll(connection, Schema.parse("id long"));
     }
   }

@@ -1,9 +1,11 @@
 package dev.kindling.internal.spark;
 
+import dev.kindling.internal.report.TaskLog;
 import dev.kindling.internal.task.Job;
 import dev.kindling.internal.task.ScalarInvoker;
 import java.io.Serializable;
 import org.apache.spark.TaskContext;
+import org.apache.spark.util.TaskFailureListener;
 import org.jspecify.annotations.Nullable;
 
 /** The Scala function of one, two or three values that Spark calls for each row. */
@@ -11,14 +13,16 @@ final class ScalarAdapter implements Serializable {
   private static final long serialVersionUID = 1;
 
   private final Job.Call job;
+  private final Reporter reporter;
   private transient @Nullable ScalarInvoker invoker;
 
-  private ScalarAdapter(Job.Call job) {
+  private ScalarAdapter(Job.Call job, Reporter reporter) {
     this.job = job;
+    this.reporter = reporter;
   }
 
-  static Object of(Job.Call job) {
-    ScalarAdapter adapter = new ScalarAdapter(job);
+  static Object of(Job.Call job, Reporter reporter) {
+    ScalarAdapter adapter = new ScalarAdapter(job, reporter);
     return switch (job.input().size()) {
       case 1 -> new One(adapter);
       case 2 -> new Two(adapter);
@@ -29,16 +33,31 @@ final class ScalarAdapter implements Serializable {
   private @Nullable Object call(@Nullable Object... arguments) {
     TaskContext task = TaskContext.get();
     if (task == null) {
-      // The driver is folding a constant.
-      try (ScalarInvoker once = new ScalarInvoker(job, Hosts.scratch(), true, Arguments::convert)) {
-        return RowWriter.value(once.call(arguments), 0, false);
-      }
+      return callOnDriver(arguments);
     }
     if (invoker == null) {
-      invoker = new ScalarInvoker(job, Hosts.scratch(), false, Arguments::convert);
-      Hosts.of(task).atEnd().accept(invoker::close);
+      TaskLog log = reporter.open(task);
+      ScalarInvoker opened =
+          new ScalarInvoker(job, Hosts.scratch(), false, Arguments::convert, log);
+      task.addTaskFailureListener((TaskFailureListener) (failed, error) -> opened.abandon());
+      Hosts.of(task, log).atEnd().accept(opened::close);
+      invoker = opened;
     }
     return RowWriter.value(invoker.call(arguments), 0, false);
+  }
+
+  /** Spark's optimizer computes a constant, or a projection of local rows, by itself. */
+  private @Nullable Object callOnDriver(@Nullable Object[] arguments) {
+    TaskLog log = new TaskLog("driver");
+    boolean succeeded = false;
+    try (ScalarInvoker once =
+        new ScalarInvoker(job, Hosts.scratch(), true, Arguments::convert, log)) {
+      Object result = RowWriter.value(once.call(arguments), 0, false);
+      succeeded = true;
+      return result;
+    } finally {
+      reporter.sendFromDriver(log, succeeded);
+    }
   }
 
   private record One(ScalarAdapter adapter)

@@ -33,6 +33,7 @@ import java.util.zip.InflaterInputStream;
  * @param problem what Kindling found wrong; empty if the function threw
  * @param fix what to do about the problem
  * @param chain what the function threw, then its causes
+ * @param lastLines the last that the function printed, for a server that has no other way back
  */
 public record Failure(
     String codeId,
@@ -41,12 +42,24 @@ public record Failure(
     int clusterJava,
     String problem,
     String fix,
-    List<Thrown> chain) {
+    List<Thrown> chain,
+    List<String> lastLines) {
   private static final Pattern REPORT = Pattern.compile("<kindling:([A-Za-z0-9+/=]+)>");
   private static final int SHORT_REPORT = 1400;
+  private static final int LINE_CHARS = 200;
 
   /** One exception, with the frames from where it was thrown down to the user's function. */
   public record Thrown(String className, String message, List<StackTraceElement> frames) {}
+
+  /** An error of a function in another language, which goes by that language's name for it. */
+  public interface Foreign {
+    /** Such as {@code ValueError}. */
+    String errorClass();
+  }
+
+  static String classOf(Throwable error) {
+    return error instanceof Foreign foreign ? foreign.errorClass() : error.getClass().getName();
+  }
 
   static Failure of(Throwable error, Code code, String where, long part) {
     Refusal refusal = error instanceof Refusal own ? own : null;
@@ -59,7 +72,7 @@ public record Failure(
         cause = cause.getCause()) {
       chain.add(
           new Thrown(
-              cause.getClass().getName(),
+              classOf(cause),
               Objects.toString(cause.getMessage(), ""),
               Arrays.stream(cause.getStackTrace())
                   .takeWhile(
@@ -73,7 +86,13 @@ public record Failure(
         Runtime.version().feature(),
         refusal == null ? "" : Objects.toString(refusal.getMessage()),
         refusal == null ? "" : refusal.fix(),
-        chain);
+        chain,
+        List.of());
+  }
+
+  /** The same failure, after the function had printed these lines. */
+  Failure after(List<String> lines) {
+    return new Failure(codeId, where, part, clusterJava, problem, fix, chain, lines);
   }
 
   /** Fails, before any job starts, if the function uses parts of the JDK that this JVM lacks. */
@@ -125,17 +144,21 @@ public record Failure(
   }
 
   RuntimeException toException() {
-    String full = encode(8000, 64);
+    String full = encode(8000, 64, lastLines.size());
     String brief = full;
+    // The error itself matters more than the lines before it, so those give way first.
+    for (int lines = lastLines.size() / 2; brief.length() > SHORT_REPORT && lines > 0; lines /= 2) {
+      brief = encode(8000, 64, lines);
+    }
     for (int cut = 1; brief.length() > SHORT_REPORT && cut < 256; cut *= 2) {
-      brief = encode(2000 / cut, Math.max(2, 16 / cut));
+      brief = encode(2000 / cut, Math.max(2, 16 / cut), Math.min(lastLines.size(), 3 / cut));
     }
     String summary = chain.isEmpty() ? problem : chain.get(0).className();
     return new IllegalStateException(
         brief + (brief.equals(full) ? "" : full) + " " + summary + " in " + where);
   }
 
-  private String encode(int textLimit, int frameLimit) {
+  private String encode(int textLimit, int frameLimit, int lineCount) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
     try (DataOutputStream out = new DataOutputStream(new DeflaterOutputStream(bytes))) {
       out.writeUTF(codeId);
@@ -161,6 +184,10 @@ public record Failure(
           out.writeInt(frame.getLineNumber());
         }
       }
+      out.writeInt(lineCount);
+      for (String line : lastLines.subList(lastLines.size() - lineCount, lastLines.size())) {
+        out.writeUTF(cut(line, LINE_CHARS));
+      }
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -184,6 +211,7 @@ public record Failure(
               in.readInt(),
               in.readUTF(),
               in.readUTF(),
+              new ArrayList<>(),
               new ArrayList<>());
       for (int causes = in.readInt(); causes > 0; causes--) {
         Thrown thrown = new Thrown(in.readUTF(), in.readUTF(), new ArrayList<>());
@@ -193,6 +221,9 @@ public record Failure(
               .add(new StackTraceElement(in.readUTF(), in.readUTF(), in.readUTF(), in.readInt()));
         }
         failure.chain().add(thrown);
+      }
+      for (int lines = in.readInt(); lines > 0; lines--) {
+        failure.lastLines().add(in.readUTF());
       }
       return Optional.of(failure);
     } catch (IOException | IllegalArgumentException e) {

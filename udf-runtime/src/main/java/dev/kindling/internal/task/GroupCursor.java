@@ -3,6 +3,8 @@ package dev.kindling.internal.task;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Row;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.report.OutputRouter;
+import dev.kindling.internal.report.TaskLog;
 import dev.kindling.internal.util.Lookahead;
 import dev.kindling.internal.vector.StructBuilder;
 import dev.kindling.internal.vector.StructVector;
@@ -18,6 +20,7 @@ import org.jspecify.annotations.Nullable;
 final class GroupCursor {
   private final Lookahead<StructVector> batches;
   private final int partition;
+  private final TaskLog log;
   private final boolean grouped;
   private final ClassLoader session = Thread.currentThread().getContextClassLoader();
   private final Schema visible;
@@ -38,6 +41,7 @@ final class GroupCursor {
   GroupCursor(Lookahead<StructVector> input, Source source, Host host) {
     batches = source.packed() ? new Unpacker(input, source, host) : input;
     partition = host.partition();
+    log = host.log();
     grouped = !source.keys().isEmpty();
     visible = source.visible();
     kept = source.projection(source.kept());
@@ -112,6 +116,7 @@ final class GroupCursor {
       Thread thread = Thread.currentThread();
       ClassLoader before = thread.getContextClassLoader();
       thread.setContextClassLoader(session);
+      Runnable resumeOutput = OutputRouter.suspend();
       try {
         StructVector next = batches.poll();
         batch =
@@ -121,6 +126,7 @@ final class GroupCursor {
         inputFailure = e;
         throw e;
       } finally {
+        resumeOutput.run();
         thread.setContextClassLoader(before);
       }
     }
@@ -149,6 +155,10 @@ final class GroupCursor {
 
   int partition() {
     return partition;
+  }
+
+  TaskLog log() {
+    return log;
   }
 
   /** Some rows without the columns that are carried past the function. */

@@ -44,6 +44,7 @@ final class Invoker extends Lookahead<StructVector> {
       enterFunction();
       while (!output.hasNext()) {
         closeResults();
+        host.log().end();
         PartInput part = parts.next();
         if (part == null) {
           return null;
@@ -52,6 +53,8 @@ final class Invoker extends Lookahead<StructVector> {
           host.atEnd().accept(this::end);
         }
         running = part;
+        host.log().begin(part.log());
+        host.log().enter();
         output = runOn(part);
       }
       return output.next();
@@ -61,8 +64,11 @@ final class Invoker extends Lookahead<StructVector> {
       }
       cursor.rethrowInputFailure();
       PartInput part = running != null ? running : new PartInput(cursor);
-      throw Failure.of(e, job.code(), part.description(), part.id()).toException();
+      throw Failure.of(e, job.code(), part.description(), part.id())
+          .after(host.log().lastLines())
+          .toException();
     } finally {
+      host.log().leave();
       Thread.currentThread().setContextClassLoader(before);
     }
   }
@@ -124,6 +130,7 @@ final class Invoker extends Lookahead<StructVector> {
   }
 
   private void enterFunction() {
+    host.log().enter();
     if (lease != null) {
       Thread.currentThread().setContextClassLoader(lease.loader());
     }
@@ -157,6 +164,7 @@ final class Invoker extends Lookahead<StructVector> {
       enterFunction();
       closeFunction();
     } finally {
+      host.log().leave();
       Thread.currentThread().setContextClassLoader(before);
     }
   }

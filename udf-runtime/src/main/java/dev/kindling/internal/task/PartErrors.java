@@ -46,7 +46,7 @@ final class PartErrors {
 
   private static String headline(Throwable error) {
     String message = error.getMessage();
-    return error.getClass().getName() + (message == null ? "" : ": " + message);
+    return Failure.classOf(error) + (message == null ? "" : ": " + message);
   }
 
   /** The innermost line in the package of the function itself, which is the outermost user code. */

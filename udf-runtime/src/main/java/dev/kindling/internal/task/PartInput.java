@@ -1,6 +1,7 @@
 package dev.kindling.internal.task;
 
 import dev.kindling.frame.Frame;
+import dev.kindling.internal.report.PartLog;
 import dev.kindling.internal.util.Lookahead;
 import dev.kindling.internal.util.ValueText;
 import dev.kindling.internal.vector.Frames;
@@ -15,6 +16,7 @@ final class PartInput implements FunctionRunner.Input {
   private final GroupCursor cursor;
   private final StructVector key;
   private final long id;
+  private final PartLog log;
   private final WholePart share = new WholePart();
   private @Nullable StructVector rows;
   private @Nullable Refusal tooLarge;
@@ -24,6 +26,7 @@ final class PartInput implements FunctionRunner.Input {
     this.cursor = cursor;
     this.key = cursor.key();
     this.id = cursor.id();
+    this.log = cursor.log().part(id, key);
   }
 
   /** One row of the key columns. */
@@ -36,6 +39,10 @@ final class PartInput implements FunctionRunner.Input {
     return id;
   }
 
+  PartLog log() {
+    return log;
+  }
+
   String description() {
     return key.schema().size() > 0
         ? "group " + ValueText.fields(key.rows().get(0))
@@ -44,7 +51,7 @@ final class PartInput implements FunctionRunner.Input {
 
   @Override
   public Part part() {
-    return new Part(key.rows().get(0), cursor.partition());
+    return new Part(key.rows().get(0), cursor.partition(), log::count, log::warn);
   }
 
   @Override

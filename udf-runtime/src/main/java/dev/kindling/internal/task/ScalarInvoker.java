@@ -4,6 +4,7 @@ import dev.kindling.frame.DataType;
 import dev.kindling.frame.Field;
 import dev.kindling.internal.loader.CodeStore;
 import dev.kindling.internal.loader.Keeper;
+import dev.kindling.internal.report.TaskLog;
 import dev.kindling.internal.vector.ConversionException;
 import dev.kindling.internal.vector.Vector;
 import dev.kindling.internal.vector.VectorBuilder;
@@ -23,13 +24,19 @@ public final class ScalarInvoker implements AutoCloseable {
   private final Path scratch;
   private final boolean onDriver;
   private final Converter converter;
+  private final TaskLog log;
   private CodeStore.@Nullable Lease lease;
+  private boolean abandoned;
 
-  public ScalarInvoker(Job.Call job, Path scratch, boolean onDriver, Converter converter) {
+  public ScalarInvoker(
+      Job.Call job, Path scratch, boolean onDriver, Converter converter, TaskLog log) {
     this.job = job;
     this.scratch = scratch;
     this.onDriver = onDriver;
     this.converter = converter;
+    this.log = log;
+    // The task's rows are its one part.
+    log.begin(log.part(0, null));
   }
 
   /** The function's result, as the one value of a vector. */
@@ -45,6 +52,7 @@ public final class ScalarInvoker implements AutoCloseable {
         lease = Keeper.lease(job.code(), scratch, onDriver);
       }
       thread.setContextClassLoader(lease.loader());
+      log.enter();
       Object function = lease.function();
       return asResult(
           switch (arguments.length) {
@@ -58,8 +66,10 @@ public final class ScalarInvoker implements AutoCloseable {
       if (lease != null) {
         lease.spoil();
       }
-      throw Failure.of(e, job.code(), "", 0).toException();
+      abandon();
+      throw Failure.of(e, job.code(), "", 0).after(log.lastLines()).toException();
     } finally {
+      log.leave();
       thread.setContextClassLoader(session);
     }
   }
@@ -86,8 +96,16 @@ public final class ScalarInvoker implements AutoCloseable {
     return result.build();
   }
 
+  /** Says that the task has failed, and so has not come to the end of its rows. */
+  public void abandon() {
+    abandoned = true;
+  }
+
   @Override
   public void close() {
+    if (!abandoned) {
+      log.end();
+    }
     if (lease != null) {
       lease.close();
       lease = null;
