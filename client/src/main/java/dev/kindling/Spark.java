@@ -8,7 +8,9 @@ import dev.kindling.internal.vector.Inference;
 import dev.kindling.internal.verbs.Binder;
 import dev.kindling.internal.verbs.Sources;
 import dev.kindling.udf.FrameFunction;
+import dev.kindling.udf.ShippedFile;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -140,6 +142,17 @@ public final class Spark implements AutoCloseable {
   /** As {@link #describe(FrameFunction)}, for a function of any other of Kindling's types. */
   public Frame describe(Serializable function) {
     return session.shipping().describe(function);
+  }
+
+  /**
+   * Copies a file or a folder as it is now, for a library that loads from a path. A function that
+   * captures the result takes it to the executors, where {@link ShippedFile#path} finds it. Each
+   * content is uploaded once, and files of one name do not disturb each other.
+   *
+   * @throws FunctionException if it does not exist or cannot be read
+   */
+  public ShippedFile shipFile(Path path) {
+    return session.shipping().snapshot(path);
   }
 
   /** The server's Spark version, such as {@code 4.2.0}. */

@@ -11,6 +11,7 @@ import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.plan.SetKind;
 import dev.kindling.internal.session.Session;
 import dev.kindling.internal.task.Job.Shape;
+import dev.kindling.internal.task.RecordAdapter;
 import dev.kindling.internal.util.Names;
 import dev.kindling.internal.verbs.Applies;
 import dev.kindling.internal.verbs.ColumnVerbs;
@@ -26,6 +27,8 @@ import dev.kindling.internal.verbs.TableState;
 import dev.kindling.udf.BatchFunction;
 import dev.kindling.udf.CogroupFunction;
 import dev.kindling.udf.FrameFunction;
+import dev.kindling.udf.Part;
+import dev.kindling.udf.RecordFunction;
 import java.io.Serializable;
 import java.util.List;
 import java.util.function.Supplier;
@@ -472,12 +475,12 @@ public final class Table {
    * @throws FunctionException if the function cannot be shipped
    */
   public Table apply(String columns, FrameFunction function) {
-    return run("apply", columns, Shape.FRAME, function);
+    return apply(parse("apply", columns), function);
   }
 
   /** As {@link #apply(String, FrameFunction)}, with the columns as a schema. */
   public Table apply(Schema columns, FrameFunction function) {
-    return verb("apply", () -> Applies.apply("apply", state, columns, Shape.FRAME, function));
+    return run("apply", columns, Shape.FRAME, function);
   }
 
   /**
@@ -488,23 +491,127 @@ public final class Table {
     return run("apply", null, Shape.FRAME, function);
   }
 
-  /** As {@link #apply(String, FrameFunction)}, for a function that wants its key or partition. */
+  /** As {@link #apply(String, FrameFunction)}, for a function that wants its {@link Part}. */
   public Table apply(String columns, FrameFunction.WithPart function) {
+    return apply(parse("apply", columns), function);
+  }
+
+  /** As {@link #apply(Schema, FrameFunction)}, for a function that wants its {@link Part}. */
+  public Table apply(Schema columns, FrameFunction.WithPart function) {
     return run("apply", columns, Shape.FRAME_WITH_PART, function);
   }
 
-  /** As {@link #apply(FrameFunction)}, for a function that wants its key or partition. */
+  /** As {@link #apply(FrameFunction)}, for a function that wants its {@link Part}. */
   public Table apply(FrameFunction.WithPart function) {
     return run("apply", null, Shape.FRAME_WITH_PART, function);
   }
 
+  /**
+   * As {@link #apply(String, FrameFunction)}, but a group or partition that fails does not stop the
+   * others. The result has a last column {@code error}, which is null in the function's rows. A
+   * part that threw, or whose result does not fit the columns, gives one row: its keys, nulls and
+   * the error. Cancellation and the JVM's own errors, such as running out of memory, still stop the
+   * query.
+   */
+  public Table tryApply(String columns, FrameFunction function) {
+    return tryApply(parse("tryApply", columns), function);
+  }
+
+  /** As {@link #tryApply(String, FrameFunction)}, with the columns as a schema. */
+  public Table tryApply(Schema columns, FrameFunction function) {
+    return attempt(columns, Shape.FRAME, function);
+  }
+
+  /**
+   * As {@link #tryApply(String, FrameFunction)}, but finds the columns by running the function now,
+   * until it succeeds on a partition or group.
+   */
+  public Table tryApply(FrameFunction function) {
+    return attempt(null, Shape.FRAME, function);
+  }
+
+  /** As {@link #tryApply(String, FrameFunction)}, for a function that wants its {@link Part}. */
+  public Table tryApply(String columns, FrameFunction.WithPart function) {
+    return tryApply(parse("tryApply", columns), function);
+  }
+
+  /** As {@link #tryApply(Schema, FrameFunction)}, for a function that wants its {@link Part}. */
+  public Table tryApply(Schema columns, FrameFunction.WithPart function) {
+    return attempt(columns, Shape.FRAME_WITH_PART, function);
+  }
+
+  /** As {@link #tryApply(FrameFunction)}, for a function that wants its {@link Part}. */
+  public Table tryApply(FrameFunction.WithPart function) {
+    return attempt(null, Shape.FRAME_WITH_PART, function);
+  }
+
+  /**
+   * Adds the columns that a function computes from each whole partition or group, or replaces those
+   * of their names. Like {@link #mutate}, it keeps the rows, the groups and the order. A group's
+   * rows come in the table's order, and the function must return one row for each, in that order.
+   * It may return the input's columns too, as {@link Frame#with} does, if they are unchanged.
+   *
+   * @param columns the new columns alone, as Spark DDL
+   * @throws FunctionException if the function cannot be shipped
+   */
+  public Table applyColumns(String columns, FrameFunction function) {
+    return applyColumns(parse("applyColumns", columns), function);
+  }
+
+  /** As {@link #applyColumns(String, FrameFunction)}, with the columns as a schema. */
+  public Table applyColumns(Schema columns, FrameFunction function) {
+    return verb("applyColumns", () -> Applies.applyColumns(state, columns, Shape.FRAME, function));
+  }
+
+  /** As {@link #applyColumns(String, FrameFunction)}, with the {@link Part}. */
+  public Table applyColumns(String columns, FrameFunction.WithPart function) {
+    return applyColumns(parse("applyColumns", columns), function);
+  }
+
+  /** As {@link #applyColumns(Schema, FrameFunction)}, with the {@link Part}. */
+  public Table applyColumns(Schema columns, FrameFunction.WithPart function) {
+    return verb(
+        "applyColumns",
+        () -> Applies.applyColumns(state, columns, Shape.FRAME_WITH_PART, function));
+  }
+
+  /**
+   * As {@link #apply(String, FrameFunction)}, with records in place of frames and DDL. They are
+   * filled as by {@link Frame#toRecords}, so {@code depDelay} takes the column {@code dep_delay}.
+   * The result has the keys, and then a column for each other component of {@code output}.
+   */
+  public <I extends Record, O extends Record> Table applyRecords(
+      Class<I> input, Class<O> output, RecordFunction<I, O> function) {
+    return verb(
+        "applyRecords",
+        () -> Applies.applyRecords(state, RecordAdapter.of(input, output, function)));
+  }
+
+  /** As {@link #applyRecords(Class, Class, RecordFunction)}, with the {@link Part}. */
+  public <I extends Record, O extends Record> Table applyRecords(
+      Class<I> input, Class<O> output, RecordFunction.WithPart<I, O> function) {
+    return verb(
+        "applyRecords",
+        () -> Applies.applyRecords(state, RecordAdapter.withPart(input, output, function)));
+  }
+
   /** As {@link #apply(String, FrameFunction)}, in bounded memory for parts of any size. */
   public Table applyBatches(String columns, BatchFunction function) {
+    return applyBatches(parse("applyBatches", columns), function);
+  }
+
+  /** As {@link #applyBatches(String, BatchFunction)}, with the columns as a schema. */
+  public Table applyBatches(Schema columns, BatchFunction function) {
     return run("applyBatches", columns, Shape.BATCHES, function);
   }
 
-  /** As {@link #applyBatches(String, BatchFunction)}, with the key and the partition. */
+  /** As {@link #applyBatches(String, BatchFunction)}, with the {@link Part}. */
   public Table applyBatches(String columns, BatchFunction.WithPart function) {
+    return applyBatches(parse("applyBatches", columns), function);
+  }
+
+  /** As {@link #applyBatches(Schema, BatchFunction)}, with the {@link Part}. */
+  public Table applyBatches(Schema columns, BatchFunction.WithPart function) {
     return run("applyBatches", columns, Shape.BATCHES_WITH_PART, function);
   }
 
@@ -513,21 +620,24 @@ public final class Table {
    * must be grouped, by as many keys; the keys take this table's names.
    */
   public Table cogroup(Table other, String columns, CogroupFunction function) {
-    return verb(
-        "cogroup",
-        () -> Applies.cogroup(state, other.state, Calls.schema("columns", columns), function));
+    return cogroup(other, parse("cogroup", columns), function);
   }
 
-  private Table run(String name, @Nullable String columns, Shape shape, Serializable function) {
-    return verb(
-        name,
-        () ->
-            Applies.apply(
-                name,
-                state,
-                columns == null ? null : Calls.schema("columns", columns),
-                shape,
-                function));
+  /** As {@link #cogroup(Table, String, CogroupFunction)}, with the columns as a schema. */
+  public Table cogroup(Table other, Schema columns, CogroupFunction function) {
+    return verb("cogroup", () -> Applies.cogroup(state, other.state, columns, function));
+  }
+
+  private static Schema parse(String verb, String columns) {
+    return Calls.named(verb, () -> Calls.schema("columns", columns));
+  }
+
+  private Table run(String name, @Nullable Schema columns, Shape shape, Serializable function) {
+    return verb(name, () -> Applies.apply(name, state, columns, shape, function));
+  }
+
+  private Table attempt(@Nullable Schema columns, Shape shape, Serializable function) {
+    return verb("tryApply", () -> Applies.tryApply(state, columns, shape, function));
   }
 
   // Results

@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.OfflineTables;
 import dev.kindling.Table;
+import dev.kindling.internal.plan.ServerFeatures;
 import dev.kindling.internal.wire.PlanWriter;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -107,7 +108,10 @@ class FusionTest extends VerbTest {
     for (int i = 0; i < 1000; i++) {
       table = t.select(lit(1L).as("id")).unionAll(table);
     }
-    assertThat(new PlanWriter("4.2.0").plan(OfflineTables.planOf(table)).getSerializedSize())
+    assertThat(
+            new PlanWriter(ServerFeatures.of("4.2.0"))
+                .plan(OfflineTables.planOf(table))
+                .getSerializedSize())
         .isBetween(10_000, 200_000);
   }
 
@@ -116,7 +120,7 @@ class FusionTest extends VerbTest {
     Table table =
         Stream.iterate(ids, step -> step.repartition(1)).skip(505).findFirst().orElseThrow();
     assertRefused(
-        () -> new PlanWriter("4.2.0").plan(OfflineTables.planOf(table)),
+        () -> new PlanWriter(ServerFeatures.of("4.2.0")).plan(OfflineTables.planOf(table)),
         """
         The query is too deep: Spark takes 505 steps in a chain. Adjoining mutates, filters and unions share a step, unless one uses a result twice.
           Call cache() on a step, or write it to a table, and go on from that.""");

@@ -147,6 +147,20 @@ public final class Column implements Serializable {
     return Primitives.doubles(name, vector);
   }
 
+  /** All values of a numeric column, as the nearest doubles, with {@code ifNull} for each null. */
+  public double[] doubles(double ifNull) {
+    return Primitives.doubles(name, vector, ifNull);
+  }
+
+  /** All values of a column of strings, nulls included. */
+  public @Nullable String[] strings() {
+    if (type() != Simple.STRING && type() != Simple.NULL) {
+      throw new IllegalArgumentException(
+          "`" + name + "` holds " + type() + ", which is not a string. Cast it, or use values().");
+    }
+    return values().toArray(String[]::new);
+  }
+
   /** All values of a numeric column, which must be whole numbers. */
   public long[] longs() {
     return Primitives.longs(name, vector);

@@ -1,9 +1,10 @@
 package dev.kindling.frame;
 
+import dev.kindling.internal.util.Names;
 import dev.kindling.internal.util.TablePrinter;
 import dev.kindling.internal.util.ValueText;
 import dev.kindling.internal.vector.Frames;
-import dev.kindling.internal.vector.Inference;
+import dev.kindling.internal.vector.Profile;
 import dev.kindling.internal.vector.StructVector;
 import dev.kindling.internal.vector.Vector;
 import java.io.Serializable;
@@ -17,6 +18,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -107,9 +109,7 @@ public final class Frame implements Serializable {
   /** A frame with a row for each record, and a column for each component. */
   public static <R extends Record> Frame fromRecords(
       Class<R> type, Collection<? extends R> records) {
-    FrameBuilder builder = builder(Schema.of(type));
-    records.forEach(record -> builder.add(Inference.componentsOf(record).values().toArray()));
-    return builder.build();
+    return Records.write(type, records);
   }
 
   /** The rows of all frames in turn. There must be at least one, and all must have one schema. */
@@ -172,6 +172,37 @@ public final class Frame implements Serializable {
     return column(name).doubles();
   }
 
+  /** A copy of a numeric column, with a value of your choice, such as NaN, for each null. */
+  public double[] doubles(String name, double ifNull) {
+    return column(name).doubles(ifNull);
+  }
+
+  /** Numeric columns that have no nulls, as a row of values for each row: {@code [row][column]}. */
+  public double[][] matrix(String... names) {
+    return matrix(Arrays.asList(names));
+  }
+
+  /** Numeric columns that have no nulls, as a row of values for each row: {@code [row][column]}. */
+  public double[][] matrix(List<String> names) {
+    if (names.isEmpty()) {
+      throw new IllegalArgumentException(
+          "matrix: name at least one column.\n  columns: " + Names.list(columnNames()));
+    }
+    double[][] matrix = new double[rowCount()][names.size()];
+    for (int column = 0; column < names.size(); column++) {
+      double[] values = doubles(names.get(column));
+      for (int row = 0; row < values.length; row++) {
+        matrix[row][column] = values[row];
+      }
+    }
+    return matrix;
+  }
+
+  /** A copy of a column of strings, nulls included. */
+  public @Nullable String[] strings(String name) {
+    return column(name).strings();
+  }
+
   /** A copy of a column of whole numbers that has no nulls; see {@link Column#longs}. */
   public long[] longs(String name) {
     return column(name).longs();
@@ -182,7 +213,11 @@ public final class Frame implements Serializable {
     return data.rows();
   }
 
-  /** A record for each row. Components take the columns of their names; others are ignored. */
+  /**
+   * A record for each row. A component takes the column of its name or, if there is none, the one
+   * that differs only in case and separators: {@code depDelay} takes {@code dep_delay}. Other
+   * columns are ignored.
+   */
   public <R extends Record> List<R> toRecords(Class<R> type) {
     return Records.read(rows(), schema(), type);
   }
@@ -202,6 +237,19 @@ public final class Frame implements Serializable {
     List<String> kept = new ArrayList<>(columnNames());
     Arrays.stream(names).forEach(name -> kept.remove(schema().field(name).name()));
     return select(kept);
+  }
+
+  /** Gives the column {@code from} the name {@code to}. */
+  public Frame rename(String from, String to) {
+    String old = schema().field(from).name();
+    return rename(name -> name.equals(old) ? to : name);
+  }
+
+  /** Gives every column the name that a function makes of its old one. */
+  public Frame rename(UnaryOperator<String> newName) {
+    return of(
+        columns().stream().map(column -> column.as(newName.apply(column.name()))).toList(),
+        rowCount());
   }
 
   /** This frame with a column added at the end, or put in the place of the one of its name. */
@@ -226,12 +274,47 @@ public final class Frame implements Serializable {
   public Frame sort(Comparator<? super Row> order) {
     List<Row> rows = rows();
     return new Frame(
-        data.take(
-            IntStream.range(0, rowCount())
-                .boxed()
-                .sorted(Comparator.comparing(rows::get, order))
-                .mapToInt(Integer::intValue)
-                .toArray()));
+        data.take(RowOrders.sorted(rowCount(), Comparator.comparing(rows::get, order))));
+  }
+
+  /**
+   * Orders the rows by columns, ascending, as a table's {@code arrange} does: nulls and NaN come
+   * last, text goes by code points, and ties keep their order.
+   */
+  public Frame arrange(String... names) {
+    return new Frame(RowOrders.arrange(data, columns(names), false));
+  }
+
+  /**
+   * As {@link #arrange}, but descending. Nulls and NaN still come last. To mix directions, sort by
+   * the least significant column first.
+   */
+  public Frame arrangeDescending(String... names) {
+    return new Frame(RowOrders.arrange(data, columns(names), true));
+  }
+
+  /**
+   * The frames that a function gets after a table's {@code groupBy}, in the order of their keys.
+   * Each has all columns, and its rows in this frame's order. Null keys form one group, and so do
+   * NaN keys, and 0.0 with -0.0.
+   */
+  public List<Frame> groups(String... keys) {
+    return RowOrders.groups(data, columns(keys)).stream().map(Frame::new).toList();
+  }
+
+  private List<Column> columns(String[] names) {
+    return Arrays.stream(names).map(this::column).toList();
+  }
+
+  /**
+   * A row for each column: its type, values, nulls, mean, standard deviation, least and greatest.
+   * It is what a table's {@code summary} gives for the same rows.
+   */
+  public Frame summary() {
+    return Profile.summary(
+        IntStream.range(0, columnCount())
+            .mapToObj(i -> Profile.of(schema().field(i), data.child(i)))
+            .toList());
   }
 
   /** The first {@code n} rows, or all if there are fewer. */

@@ -1,5 +1,6 @@
 package dev.kindling.frame;
 
+import dev.kindling.internal.util.Names;
 import dev.kindling.internal.util.Reflection;
 import dev.kindling.internal.vector.ConversionException;
 import dev.kindling.internal.vector.Inference;
@@ -23,7 +24,7 @@ import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Maps record classes to schemas, and rows to records. */
+/** Maps record classes to schemas, and rows to records and back. */
 final class Records {
   private Records() {}
 
@@ -34,6 +35,23 @@ final class Records {
   static <R> List<R> read(List<Row> rows, Schema schema, Class<R> type) {
     Function<Object, Object> reader = recordReader(type, schema);
     return rows.stream().map(row -> type.cast(reader.apply(row))).toList();
+  }
+
+  static Frame write(Class<?> type, Collection<? extends Record> records) {
+    FrameBuilder rows = new FrameBuilder(schema(type));
+    List<java.lang.reflect.Field> fields = Reflection.componentFields(type);
+    @Nullable Object[] values = new Object[fields.size()];
+    for (Record record : records) {
+      if (record == null) {
+        throw new IllegalArgumentException(
+            "a frame has no row for null, which is among the " + type.getSimpleName() + " records");
+      }
+      for (int i = 0; i < values.length; i++) {
+        values[i] = Reflection.get(fields.get(i), record);
+      }
+      rows.add(values);
+    }
+    return rows.build();
   }
 
   private static DataType typeOf(Type type, String path, int depth) {
@@ -69,10 +87,12 @@ final class Records {
 
   private static Function<Object, Object> recordReader(Class<?> type, Schema schema) {
     RecordComponent[] parts = type.getRecordComponents();
+    List<String> names = schema.names();
     int[] positions = new int[parts.length];
     List<Function<@Nullable Object, @Nullable Object>> readers = new ArrayList<>();
     for (int i = 0; i < parts.length; i++) {
-      positions[i] = schema.indexOf(parts[i].getName());
+      String name = parts[i].getName();
+      positions[i] = schema.indexOf(Objects.requireNonNullElse(Names.match(name, names), name));
       readers.add(reader(parts[i].getGenericType(), schema.field(positions[i])));
     }
     Constructor<?> constructor = Reflection.canonicalConstructor(type);
@@ -120,7 +140,32 @@ final class Records {
       var elements = reader(element(type), new Field(source.name(), array.element()));
       return value -> sequence(raw, ((List<?>) value).stream().map(elements).toList());
     }
-    return value -> scalar(value, boxed(raw), source);
+    Class<?> wanted = boxed(raw);
+    requireCompatible(wanted, source);
+    return value -> scalar(value, wanted, source);
+  }
+
+  /** Fails at once where no value could fit. Numbers are judged one by one. */
+  private static void requireCompatible(Class<?> type, Field source) {
+    DataType wanted =
+        type == BigDecimal.class ? DataType.Simple.DOUBLE : Inference.typeOfClass(type);
+    boolean fits =
+        source.type() == DataType.Simple.NULL
+            || (wanted == null
+                ? !(type.isRecord() || type == Map.class || isSequence(type))
+                : wanted.equals(source.type())
+                    || (wanted.isNumeric() && source.type().isNumeric())
+                    || (type == String.class && source.type() == DataType.Simple.VARIANT));
+    if (!fits) {
+      throw new IllegalArgumentException(
+          "`"
+              + source.name()
+              + "` holds "
+              + source.type()
+              + ", which does not fit a component of type "
+              + type.getSimpleName()
+              + ". Change the component's type, or cast the column.");
+    }
   }
 
   private static Object sequence(Class<?> type, List<?> values) {

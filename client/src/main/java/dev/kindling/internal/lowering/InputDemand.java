@@ -135,6 +135,15 @@ record InputDemand(Demand above) implements Step.Visitor<Demand> {
 
   @Override
   public Demand visit(Step.Apply step) {
-    return Demand.orderIf(step.input().order().isArranged());
+    RowOrder order = step.input().order();
+    return Demand.orderIf(step.cuts().isEmpty() ? order.needsSort() : order.isArranged());
+  }
+
+  @Override
+  public Demand visit(Step.AddColumns step) {
+    // Packed rows arrive in the order in which they lie, and that is then their order.
+    boolean sorts =
+        step.cuts().isEmpty() ? step.input().order().needsSort() : !step.job().source().packed();
+    return Demand.orderIf(above.ordered() || sorts);
   }
 }

@@ -33,7 +33,7 @@ public final class Lowering {
 
   /** The rows, sorted if the relation is arranged, for a write or a view. */
   public static Plan output(Analyzer analyzer, Relation relation) {
-    return plan(analyzer, relation, new Demand(relation.order().isArranged(), false));
+    return plan(analyzer, relation, new Demand(relation.order().needsSort(), false));
   }
 
   /** The same, for a query whose rows go straight to the client. */

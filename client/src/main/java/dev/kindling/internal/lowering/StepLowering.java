@@ -15,8 +15,6 @@ import dev.kindling.internal.plan.Relation;
 import dev.kindling.internal.plan.Step;
 import dev.kindling.internal.plan.Symbolic.Slot;
 import dev.kindling.internal.plan.WindowSpec;
-import dev.kindling.internal.task.Job;
-import dev.kindling.internal.task.Packer;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashMap;
@@ -305,30 +303,12 @@ final class StepLowering implements Step.Visitor<Stage> {
 
   @Override
   public Stage visit(Step.Apply step) {
-    Stage stage = stage();
-    List<String> names = analyzer.names(step.input());
-    Job.Pack pack = step.pack();
-    Plan plan;
-    if (pack != null) {
-      List<Expression> bucket = List.of(Expressions.column(Packer.BLOCKS.field(0).name()));
-      Plan blocks = new Plan.Run(stage.finishByPosition(names), "apply", pack);
-      Plan gathered = new Plan.Repartition(blocks, null, bucket);
-      plan =
-          new Plan.Sort(
-              gathered,
-              List.of(SortKey.of(bucket.get(0)), SortKey.of(Expressions.column("place"))),
-              false);
-    } else {
-      List<SortKey> cuts = stage.slots(step.cuts()).stream().map(SortKey::of).toList();
-      List<SortKey> keys = concat(cuts, stage.ordering().keys());
-      if (!cuts.isEmpty()) {
-        stage.then(rows -> new Plan.Repartition(rows, null, Expressions.columns(step.cuts())));
-      }
-      if (!keys.isEmpty()) {
-        stage.sort(keys, cuts.isEmpty());
-      }
-      plan = stage.finishByPosition(names);
-    }
-    return source(new Plan.Run(plan, step.verb(), step.job()), false);
+    return source(new FunctionSteps(lowering, step.input(), stage()).apply(step), false);
+  }
+
+  @Override
+  public Stage visit(Step.AddColumns step) {
+    return new FunctionSteps(lowering, step.input(), stage())
+        .addColumns(step, relation, demand.ordered());
   }
 }

@@ -21,7 +21,7 @@ final class OrderRules implements Step.Visitor<RowOrder> {
   private static RowOrder kept(Relation input) {
     RowOrder order = input.order();
     return order.layout() == null && order.origin() == null
-        ? new RowOrder(order.strength(), null, input, order.sparse())
+        ? new RowOrder(order.strength(), null, input, order.sparse(), order.sorted())
         : order;
   }
 
@@ -39,6 +39,10 @@ final class OrderRules implements Step.Visitor<RowOrder> {
     }
     if (expressions.stream().anyMatch(e -> e.contains(FunctionKind::spansRows))) {
       order = order.with(Layout.SHUFFLED);
+    }
+    if (expressions.stream().anyMatch(e -> e.contains(Expression.Sql.class::isInstance))) {
+      // Text may hold a subquery, which Spark turns into a join.
+      order = order.withSorted(false);
     }
     return OrderUse.of(expressions) == OrderUse.SHOWN ? order.with(Strength.ARRANGED) : order;
   }
@@ -60,7 +64,7 @@ final class OrderRules implements Step.Visitor<RowOrder> {
 
   @Override
   public RowOrder visit(Step.Cached step) {
-    return kept(step.entry().original());
+    return kept(step.entry().original()).withSorted(false);
   }
 
   @Override
@@ -168,5 +172,14 @@ final class OrderRules implements Step.Visitor<RowOrder> {
     return input.isArranged()
         ? RowOrder.of(Strength.NONE, Layout.IN_ORDER)
         : input.with(Strength.NONE);
+  }
+
+  @Override
+  public RowOrder visit(Step.AddColumns step) {
+    if (!step.cuts().isEmpty()) {
+      return shuffled(step.input());
+    }
+    RowOrder input = kept(step.input());
+    return input.isArranged() ? input.with(Layout.IN_ORDER).withSorted(true) : input;
   }
 }

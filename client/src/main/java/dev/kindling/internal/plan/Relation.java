@@ -61,6 +61,7 @@ public final class Relation {
     boolean sameRows =
         step instanceof Step.Mutate
             || step instanceof Step.Select
+            || step instanceof Step.AddColumns
             || step instanceof Step.Broadcast;
     return sameRows ? before : before + 1;
   }

@@ -10,9 +10,14 @@ import org.jspecify.annotations.Nullable;
  *     asked
  * @param origin the relation to ask about, or null for this one
  * @param sparse whether a filter may have left the first rows far apart
+ * @param sorted whether every query sorts the rows anyway, because a function takes them in order
  */
 public record RowOrder(
-    Strength strength, @Nullable Layout layout, @Nullable Relation origin, boolean sparse) {
+    Strength strength,
+    @Nullable Layout layout,
+    @Nullable Relation origin,
+    boolean sparse,
+    boolean sorted) {
 
   /** Later is more. */
   public enum Strength {
@@ -30,16 +35,21 @@ public record RowOrder(
   }
 
   static RowOrder of(Strength strength, @Nullable Layout layout) {
-    return new RowOrder(strength, layout, null, false);
+    return new RowOrder(strength, layout, null, false, false);
   }
 
   public boolean isArranged() {
     return strength == Strength.ARRANGED;
   }
 
+  /** Whether the rows are arranged, but lie so only in a query that sorts them. */
+  public boolean needsSort() {
+    return isArranged() && !sorted;
+  }
+
   /** Whether the rows must be sorted on their way to the client. */
   public boolean isSortedForClient() {
-    return isArranged() || (strength == Strength.UPLOADED && layout == Layout.SHUFFLED);
+    return needsSort() || (strength == Strength.UPLOADED && layout == Layout.SHUFFLED);
   }
 
   public boolean survivesJoins() {
@@ -52,14 +62,18 @@ public record RowOrder(
   }
 
   RowOrder with(Strength newStrength) {
-    return new RowOrder(newStrength, layout, origin, sparse);
+    return new RowOrder(newStrength, layout, origin, sparse, false);
   }
 
   RowOrder with(Layout newLayout) {
-    return new RowOrder(strength, newLayout, null, sparse);
+    return new RowOrder(strength, newLayout, null, sparse, false);
   }
 
   RowOrder withSparse(boolean isSparse) {
-    return new RowOrder(strength, layout, origin, isSparse);
+    return new RowOrder(strength, layout, origin, isSparse, sorted);
+  }
+
+  RowOrder withSorted(boolean isSorted) {
+    return new RowOrder(strength, layout, origin, sparse, isSorted);
   }
 }

@@ -58,6 +58,8 @@ public sealed interface Step {
     R visit(Stack step);
 
     R visit(Apply step);
+
+    R visit(AddColumns step);
   }
 
   /** The numbers of a range, as {@code id}, in their order. */
@@ -295,12 +297,21 @@ public sealed interface Step {
     }
   }
 
-  /**
-   * Runs a job on each partition or, with cuts, on each run of rows that are equal in them. With a
-   * packing job the rows are shuffled in blocks.
-   */
-  record Apply(
-      Relation input, String verb, Job.OfTable job, List<String> cuts, Job.@Nullable Pack pack)
+  /** Runs a job on each partition or, with cuts, on each set of rows that are equal in them. */
+  record Apply(Relation input, String verb, Job.OfTable job, List<String> cuts) implements Step {
+    @Override
+    public <R> R accept(Visitor<R> visitor) {
+      return visitor.visit(this);
+    }
+
+    @Override
+    public List<Relation> inputs() {
+      return List.of(input);
+    }
+  }
+
+  /** As {@link Apply}, for a job that gives the rows that it takes, with other columns. */
+  record AddColumns(Relation input, String verb, Job.AddColumns job, List<String> cuts)
       implements Step {
     @Override
     public <R> R accept(Visitor<R> visitor) {

@@ -10,19 +10,25 @@ import dev.kindling.internal.connect.Endpoint;
 import dev.kindling.internal.loader.Code;
 import dev.kindling.internal.loader.Keeper;
 import dev.kindling.internal.plan.Backend;
+import dev.kindling.internal.plan.ServerFeatures;
 import dev.kindling.internal.proto.AnalyzePlanRequest;
 import dev.kindling.internal.proto.ConfigRequest;
 import dev.kindling.internal.ship.Contents;
 import dev.kindling.internal.ship.Extras;
 import dev.kindling.internal.ship.RowClasses;
 import dev.kindling.internal.ship.Shipment;
+import dev.kindling.internal.ship.state.FileSnapshot;
 import dev.kindling.internal.task.FunctionRunner;
 import dev.kindling.internal.task.Job;
 import dev.kindling.internal.task.Refusal;
 import dev.kindling.internal.transport.Transport;
 import dev.kindling.internal.wire.Payloads;
 import dev.kindling.udf.Scalar;
+import dev.kindling.udf.ShippedFile;
+import java.io.IOException;
 import java.io.Serializable;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -46,6 +52,7 @@ public final class Shipping {
   private final String connection = UUID.randomUUID().toString().replace("-", "");
   private final AtomicBoolean hasShipped = new AtomicBoolean();
   private final Map<String, String> answers = new ConcurrentHashMap<>();
+  private final Map<String, FileSnapshot> files = new ConcurrentHashMap<>();
   private volatile boolean hasExactDates;
 
   Shipping(Transport transport, Endpoint endpoint, Extras extras) {
@@ -92,6 +99,25 @@ public final class Shipping {
     return shipment.code();
   }
 
+  /** Copies a file or folder as it is now. It is uploaded with the first function that uses it. */
+  public ShippedFile snapshot(Path path) {
+    try {
+      FileSnapshot taken = FileSnapshot.of(path);
+      FileSnapshot same = files.putIfAbsent(taken.hash(), taken);
+      if (same == null) {
+        return taken;
+      }
+      taken.discard();
+      return same;
+    } catch (NoSuchFileException e) {
+      throw new FunctionException(
+          "shipFile: there is no file or folder " + Path.of(e.getFile()).toAbsolutePath() + ".");
+    } catch (IOException e) {
+      throw new FunctionException(
+          "shipFile: " + path + " could not be copied: " + e, null, e, null);
+    }
+  }
+
   /** What would travel with a function. */
   public Frame describe(Serializable function) {
     FrameBuilder rows = Frame.builder("kind string, name string, bytes long, why string");
@@ -136,14 +162,26 @@ public final class Shipping {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } finally {
+      discardFiles();
       transport.close();
     }
+  }
+
+  private void discardFiles() {
+    for (FileSnapshot file : files.values()) {
+      try {
+        file.discard();
+      } catch (IOException e) {
+        LOG.warn("The temporary copy of {} could not be removed", file.name(), e);
+      }
+    }
+    files.clear();
   }
 
   /** See {@link Keeper} for how the executors learn of the end. */
   private void sayFarewell() {
     try {
-      if (transport.version().startsWith("3.")) {
+      if (!ServerFeatures.of(transport.version()).releasesSessions()) {
         transport.upload(List.of(marker(Keeper.closedMarker(connection))));
       }
       transport.analyze(

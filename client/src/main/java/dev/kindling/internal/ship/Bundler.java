@@ -9,11 +9,13 @@ import dev.kindling.internal.loader.PerExecutors;
 import dev.kindling.internal.ship.reach.ClassPath;
 import dev.kindling.internal.ship.reach.Hierarchy;
 import dev.kindling.internal.ship.reach.ReachedCode;
+import dev.kindling.internal.ship.state.FileSnapshot;
 import dev.kindling.internal.ship.state.Snapshot;
 import dev.kindling.internal.transport.Transport;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -75,6 +77,7 @@ final class Bundler {
             recipe ->
                 context.append(versions(recipe.state(), recipe.state().functions().keySet())));
     Code.Unit main = unit(survey.main(), context.toString());
+    addFiles();
     contents.addAll(libraryItems);
     Code code =
         new Code(
@@ -87,6 +90,19 @@ final class Bundler {
             compiledFor,
             List.copyOf(javaApis));
     return new Shipment(code, List.copyOf(artifacts), List.copyOf(contents));
+  }
+
+  private void addFiles() {
+    Set<String> added = new HashSet<>();
+    for (Survey.Unit unit : survey.units()) {
+      for (FileSnapshot file : unit.state().files()) {
+        if (added.add(file.hash())) {
+          artifacts.add(
+              new Transport.Artifact(artifactName(file.hash()), file.size(), file.archive()));
+          contents.add(new Shipment.Item("file", file.name(), file.size(), "named in shipFile"));
+        }
+      }
+    }
   }
 
   private Code.Libraries sharedLibraries(ClassLoader home) {

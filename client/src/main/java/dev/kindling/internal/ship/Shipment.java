@@ -5,6 +5,7 @@ import dev.kindling.internal.loader.Code;
 import dev.kindling.internal.ship.reach.ClassPath;
 import dev.kindling.internal.ship.reach.Hierarchy;
 import dev.kindling.internal.ship.reach.Unshippable;
+import dev.kindling.internal.task.RecordAdapter;
 import dev.kindling.internal.transport.Transport;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -25,7 +26,7 @@ public record Shipment(Code code, List<Transport.Artifact> artifacts, List<Item>
 
   /** Captures a function with the values that it and the static fields it reads have now. */
   public static Shipment of(String verb, Object function, Extras extras, String connection) {
-    Class<?> type = Objects.requireNonNull(function, "function").getClass();
+    Class<?> type = RecordAdapter.unwrap(Objects.requireNonNull(function, "function")).getClass();
     try {
       ClassPath classPath = new ClassPath(type, extras.classes(), extras.jars());
       Hierarchy hierarchy = new Hierarchy(classPath);

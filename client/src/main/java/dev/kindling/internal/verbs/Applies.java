@@ -8,21 +8,29 @@ import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.loader.Code;
 import dev.kindling.internal.lowering.HiddenColumns;
+import dev.kindling.internal.plan.ColumnNames;
 import dev.kindling.internal.plan.Expression;
 import dev.kindling.internal.plan.Expressions;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.plan.Step;
 import dev.kindling.internal.task.Job;
 import dev.kindling.internal.task.Job.Shape;
+import dev.kindling.internal.task.RecordAdapter;
+import dev.kindling.internal.task.Refusal;
 import dev.kindling.internal.task.ResultShaper;
+import dev.kindling.internal.task.Source;
 import dev.kindling.internal.util.Json;
 import dev.kindling.internal.util.Names;
 import dev.kindling.internal.vector.Types;
 import java.io.Serializable;
+import java.lang.reflect.RecordComponent;
+import java.util.Collection;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -32,6 +40,19 @@ public final class Applies {
   private static final Logger LOG = LoggerFactory.getLogger("dev.kindling");
 
   private Applies() {}
+
+  /** A function that has been shipped, and the rows that it is to get. */
+  private record Call(String verb, Gathering input, Code code, Shape shape) {
+    static Call of(String verb, TableState table, Shape shape, Serializable function) {
+      requireCarried(table.schema(), "the table");
+      Code code = table.backend().ship(verb, function);
+      return new Call(verb, Gathering.of(table, shape), code, shape);
+    }
+
+    String name() {
+      return "kindling." + verb + " " + code.id();
+    }
+  }
 
   /** With no declared columns, a trial run finds them. */
   public static TableState apply(
@@ -43,16 +64,108 @@ public final class Applies {
     if (declared != null) {
       requireCarried(declared, "`columns`");
     }
-    requireCarried(table.schema(), "the table");
-    Code code = table.backend().ship(verb, function);
-    String name = "kindling." + verb + " " + code.id();
-    boolean whole = shape.takesWholeParts();
-    Gathering input = Gathering.of(table, name, whole);
+    Call call = Call.of(verb, table, shape, function);
+    Schema output = declared != null ? declared : trial(call, false);
+    logRenamedKeys(verb, output, table.groups());
+    Source source = call.input().source();
+    return call.input().run(verb, new Job.Apply(call.name(), source, call.code(), shape, output));
+  }
+
+  /** As {@link #apply}, but a part that fails gives a row with its error. */
+  public static TableState tryApply(
+      TableState table, @Nullable Schema declared, Shape shape, Serializable function) {
+    if (declared != null) {
+      requireCarried(declared, "`columns`");
+      requirePlaceForError(declared, table);
+    }
+    Call call = Call.of("tryApply", table, shape, function);
+    Schema columns = declared != null ? declared : trial(call, true);
+    requirePlaceForError(columns, table);
+    logRenamedKeys(call.verb(), columns, table.groups());
+    Job.TryApply job =
+        new Job.TryApply(call.name(), call.input().source(), call.code(), shape, columns);
+    return call.input().run(call.verb(), job);
+  }
+
+  /** A failed group's row has its keys and its error, so each of them needs a column. */
+  private static void requirePlaceForError(Schema columns, TableState table) {
+    for (String name : columns.names()) {
+      if (ColumnNames.folded(name).equals(Job.TryApply.ERROR.name())) {
+        throw new IllegalArgumentException(
+            "the result has a column `"
+                + name
+                + "`, but tryApply adds the column `error` by itself."
+                + "\n  Leave it out of `columns`, or give yours another name.");
+      }
+    }
+    Collection<String> renamed = ResultShaper.renamedKeys(columns, table.groups()).values();
+    List<Field> homeless =
+        table.groups().stream()
+            .filter(key -> !columns.has(key) && !renamed.contains(key))
+            .map(table.schema()::field)
+            .toList();
+    if (!homeless.isEmpty()) {
+      Refusal refusal = ResultShaper.noPlaceFor(Schema.of(homeless), columns);
+      throw new IllegalArgumentException(refusal.getMessage() + ".\n  " + refusal.fix());
+    }
+  }
+
+  /** Adds the declared columns, or replaces those of their names. */
+  public static TableState applyColumns(
+      TableState table, Schema declared, Shape shape, Serializable function) {
+    requireCarried(declared, "`columns`");
+    ColumnNames names = table.columns();
+    for (String name : ColumnNames.of(declared.names())) {
+      if (table.groups().contains(name)) {
+        throw new IllegalArgumentException(
+            "`columns` declares the key `"
+                + name
+                + "`. The result keeps all columns of the table, so declare only the new ones.");
+      }
+      names = names.contains(name) ? names : names.plus(name);
+    }
+    for (String name : table.analyzer().describe(table.relation()).collated()) {
+      if (!declared.has(name)) {
+        throw new IllegalArgumentException(
+            "column `"
+                + name
+                + "` has a collation, which it would lose on its way past the function. Give it the collation UTF8_BINARY, or drop it.");
+      }
+    }
+    Call call = Call.of("applyColumns", table, shape, function);
+    Job.AddColumns job =
+        new Job.AddColumns(call.name(), call.input().source(), call.code(), shape, declared);
+    return call.input().add(call.verb(), job);
+  }
+
+  /** Only the keys and the columns that the records take are sent to the function. */
+  public static TableState applyRecords(TableState table, RecordAdapter<?, ?> function) {
+    Set<String> taken = new LinkedHashSet<>(table.groups());
+    for (RecordComponent part : function.input().getRecordComponents()) {
+      String column = Names.match(part.getName(), table.columns());
+      if (column == null) {
+        throw new IllegalArgumentException(
+            "no column fills "
+                + function.input().getSimpleName()
+                + "."
+                + part.getName()
+                + ": "
+                + Names.unknownColumn(part.getName(), table.names()));
+      }
+      taken.add(column);
+    }
+    TableState input = ColumnVerbs.keep(table, taken);
+    // With no rows, this checks the columns' types against the components' and nothing more.
+    List<?> unused = Frame.builder(input.schema()).build().toRecords(function.input());
+    Frame none = Frame.builder(Schema.of(function.output())).build();
+    Schema keys = Schema.of(table.groups().stream().map(input.schema()::field).toList());
     Schema output =
-        declared != null
-            ? declared
-            : trial(verb, input.run(verb, new Job.Trial(name, input.source(), code, shape, false)));
-    ResultShaper.renamedKeys(output, table.groups())
+        ResultShaper.columnsFor(RecordAdapter.withKeyNames(none, keys.names()).schema(), keys);
+    return apply("applyRecords", input, output, Shape.FRAME_WITH_PART, function);
+  }
+
+  private static void logRenamedKeys(String verb, Schema output, List<String> keys) {
+    ResultShaper.renamedKeys(output, keys)
         .forEach(
             (column, key) ->
                 LOG.info(
@@ -60,15 +173,15 @@ public final class Applies {
                     verb,
                     key,
                     column));
-    return input.run(verb, new Job.Apply(name, input.source(), code, shape, output));
   }
 
-  /**
-   * One task reads the partitions in turn and stops at the first answer, so the function runs once.
-   */
-  private static Schema trial(String verb, TableState answers) {
-    Frame answer =
-        answers.backend().collect(new Plan.Limit(new Plan.Chain(answers.unordered()), 1));
+  private static Schema trial(Call call, boolean skipsFailures) {
+    String verb = call.verb();
+    Frame answer = firstAnswer(call, skipsFailures);
+    if (answer.rowCount() == 0 && skipsFailures) {
+      // If that is because every part failed, this reports the first.
+      answer = firstAnswer(call, false);
+    }
     if (answer.rowCount() == 0) {
       throw new FunctionException(
           verb
@@ -82,6 +195,14 @@ public final class Applies {
         verb,
         Json.quote(columns));
     return Schema.parse(columns);
+  }
+
+  /** One task reads the partitions in turn, and stops at the first answer. */
+  private static Frame firstAnswer(Call call, boolean skipsFailures) {
+    Job.Trial job =
+        new Job.Trial(call.name(), call.input().source(), call.code(), call.shape(), skipsFailures);
+    TableState answers = call.input().run(call.verb(), job);
+    return answers.backend().collect(new Plan.Limit(new Plan.Chain(answers.unordered()), 1));
   }
 
   /** Stacks the tables, each row whole in the struct of its side, and groups the stack. */

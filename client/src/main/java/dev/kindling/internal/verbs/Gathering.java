@@ -10,6 +10,7 @@ import dev.kindling.internal.plan.ColumnNames;
 import dev.kindling.internal.plan.Description;
 import dev.kindling.internal.plan.Expression;
 import dev.kindling.internal.plan.Expressions;
+import dev.kindling.internal.plan.Layout;
 import dev.kindling.internal.plan.Step;
 import dev.kindling.internal.plan.Symbolic;
 import dev.kindling.internal.plan.WindowSpec;
@@ -21,18 +22,15 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * How each group's rows are brought together for a function, and how they then arrive.
  *
  * @param rows the table, with any column that only serves to tell groups apart
  * @param cuts the columns that are equal within a group
- * @param pack the job that packs the rows for the shuffle, if they are packed
  */
-record Gathering(TableState rows, List<String> cuts, Source source, Job.@Nullable Pack pack) {
-  /** Only a function that takes whole frames may have them packed. */
-  static Gathering of(TableState table, String name, boolean mayPack) {
+record Gathering(TableState rows, List<String> cuts, Source source) {
+  static Gathering of(TableState table, Job.Shape shape) {
     Description description = table.analyzer().describe(table.relation());
     Schema schema = description.schema();
     List<String> groups = table.groups();
@@ -41,17 +39,31 @@ record Gathering(TableState rows, List<String> cuts, Source source, Job.@Nullabl
         .anyMatch(key -> description.collated().contains(key) || hasMap(table.typeOf(key)))) {
       return byRepresentative(table, keys);
     }
-    boolean packed = mayPack && !keys.isEmpty() && !table.relation().order().isArranged();
-    Source source = new Source(schema, schema.size(), keys, keys, packed);
-    return new Gathering(
-        table, groups, source, packed ? new Job.Pack(name + ".pack", source) : null);
+    boolean packed = shape.takesWholeParts() && !keys.isEmpty() && liesInOrder(table);
+    return new Gathering(table, groups, new Source(schema, schema.size(), keys, keys, packed));
+  }
+
+  /**
+   * Blocks keep the order in which rows lie, and their bytes depend on it. After a shuffle it may
+   * differ when a lost task runs again. Spark 4.1 and later then see the blocks' checksum change,
+   * take the stage for indeterminate, and abort a query that has already given rows.
+   */
+  private static boolean liesInOrder(TableState table) {
+    return !table.relation().order().isArranged()
+        && table.analyzer().layout(table.relation()) != Layout.SHUFFLED;
   }
 
   /** The table of what a job makes of the gathered rows. */
   TableState run(String verb, Job.OfTable job) {
     ColumnNames unused = rows.columns();
-    Step step = new Step.Apply(rows.relation(), verb, job, cuts, pack);
+    Step step = new Step.Apply(rows.relation(), verb, job, cuts);
     return rows.then(step, Description.of(job.output()), List.of());
+  }
+
+  /** The same rows and groups, with the job's columns. */
+  TableState add(String verb, Job.AddColumns job) {
+    Step step = new Step.AddColumns(rows.relation(), verb, job, cuts);
+    return rows.then(step, Description.of(job.output()), rows.groups());
   }
 
   /**
@@ -72,8 +84,7 @@ record Gathering(TableState rows, List<String> cuts, Source source, Job.@Nullabl
     return new Gathering(
         ColumnVerbs.add(table, Map.of(cut, representative)),
         List.of(cut),
-        new Source(all, schema.size(), keys, List.of(schema.size()), false),
-        null);
+        new Source(all, schema.size(), keys, List.of(schema.size()), false));
   }
 
   private static boolean hasMap(DataType type) {

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Quotes column names, and words the error for one that does not exist. */
 public final class Names {
@@ -16,6 +17,42 @@ public final class Names {
   /** The name as one Spark identifier, whatever it holds. */
   public static String backticked(String name) {
     return "`" + name.replace("`", "``") + "`";
+  }
+
+  /**
+   * The name among some that is this one or, failing that, differs from it only in case and
+   * separators, as {@code dep_delay} does from {@code depDelay}. Null if there is none.
+   *
+   * @throws IllegalArgumentException if several are equally near
+   */
+  public static @Nullable String match(String name, List<String> existing) {
+    if (existing.contains(name)) {
+      return name;
+    }
+    String wanted = unseparated(name);
+    List<String> found =
+        existing.stream().filter(other -> unseparated(other).equals(wanted)).toList();
+    if (found.size() > 1) {
+      throw new IllegalArgumentException(
+          "`" + name + "` could mean `" + String.join("` or `", found) + "`. Rename one of them.");
+    }
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  /** A separator between two digits stays, so that {@code x_1_0} is not {@code x_10}. */
+  private static String unseparated(String name) {
+    StringBuilder letters = new StringBuilder(name.length());
+    boolean separated = false;
+    for (int i = 0; i < name.length(); i++) {
+      char next = name.charAt(i);
+      if ("_.- ".indexOf(next) >= 0) {
+        separated = !letters.isEmpty() && Character.isDigit(letters.charAt(letters.length() - 1));
+      } else {
+        letters.append(separated && Character.isDigit(next) ? "_" : "").append(next);
+        separated = false;
+      }
+    }
+    return letters.toString().toLowerCase(Locale.ROOT);
   }
 
   public static String unknownColumn(String name, List<String> existing) {

@@ -2,7 +2,9 @@ package dev.kindling.internal.util;
 
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The few reflective calls that Kindling makes on users' classes. */
@@ -21,6 +23,19 @@ public final class Reflection {
     } catch (NoSuchMethodException e) {
       throw new IllegalStateException(e);
     }
+  }
+
+  /** The fields that hold a record's components, in order. */
+  public static List<java.lang.reflect.Field> componentFields(Class<?> record) {
+    List<java.lang.reflect.Field> fields = new ArrayList<>();
+    for (RecordComponent part : record.getRecordComponents()) {
+      try {
+        fields.add(record.getDeclaredField(part.getName()));
+      } catch (NoSuchFieldException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+    return fields;
   }
 
   /** Calls a constructor, letting its own unchecked exception through. */

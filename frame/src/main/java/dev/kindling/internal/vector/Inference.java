@@ -8,7 +8,6 @@ import dev.kindling.frame.Schema;
 import dev.kindling.internal.util.Reflection;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
-import java.lang.reflect.RecordComponent;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.time.Duration;
@@ -82,14 +81,8 @@ public final class Inference {
   /** A record's components by name, in order. */
   public static Map<String, @Nullable Object> componentsOf(Record record) {
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
-    for (RecordComponent part : record.getClass().getRecordComponents()) {
-      try {
-        values.put(
-            part.getName(),
-            Reflection.get(record.getClass().getDeclaredField(part.getName()), record));
-      } catch (NoSuchFieldException e) {
-        throw new IllegalStateException(e);
-      }
+    for (var field : Reflection.componentFields(record.getClass())) {
+      values.put(field.getName(), Reflection.get(field, record));
     }
     return values;
   }

@@ -62,6 +62,18 @@ public final class Primitives {
     return values;
   }
 
+  public static double[] doubles(String name, Vector vector, double ifNull) {
+    if (!vector.type().isNumeric() && vector.type() != Simple.NULL) {
+      throw wrongType(name, vector, "a double");
+    }
+    if (vector.nulls() == null) {
+      return doubles(name, vector);
+    }
+    double[] values = new double[vector.size()];
+    Arrays.setAll(values, row -> vector.isNull(row) ? ifNull : getDouble(name, vector, row));
+    return values;
+  }
+
   public static long[] longs(String name, Vector vector) {
     if (vector.type() == Simple.LONG && vector.nulls() == null) {
       return (long[]) copy(vector);
@@ -93,11 +105,16 @@ public final class Primitives {
               + row
               + ", and "
               + wanted
-              + " cannot be. Ask isNull first, or drop or replace the nulls.");
+              + " cannot be. Ask isNull first, or drop or replace the nulls."
+              + (wanted.equals("a double") ? " doubles(name, ifNull) replaces them." : ""));
     }
     if (!fits) {
-      throw new IllegalArgumentException(
-          "`" + name + "` holds " + vector.type() + ", which is not " + wanted);
+      throw wrongType(name, vector, wanted);
     }
+  }
+
+  private static IllegalArgumentException wrongType(String name, Vector vector, String wanted) {
+    return new IllegalArgumentException(
+        "`" + name + "` holds " + vector.type() + ", which is not " + wanted);
   }
 }

@@ -3,6 +3,7 @@ package dev.kindling.it.oracle;
 import dev.kindling.it.oracle.Formula.Sorted;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -123,6 +124,17 @@ record Model(
     List<Row> changed =
         IntStream.range(0, size()).mapToObj(i -> rows.get(i).with(name, values.get(i))).toList();
     return new Model(more, changed, groups, order, undisturbed);
+  }
+
+  /** Numbers the rows of each group from 0. */
+  Model withPlaceInGroup(String name) {
+    Model table = settled().with(order, false);
+    Map<List<Object>, Long> counts = new HashMap<>();
+    List<Long> places = new ArrayList<>();
+    for (int row = 0; row < size(); row++) {
+      places.add(counts.merge(table.key(row, groups), 1L, Long::sum) - 1);
+    }
+    return table.withColumn(name, "long", places);
   }
 
   /** Each formula sees those before it, but all see the groups that there were at first. */

@@ -10,10 +10,12 @@ import static dev.kindling.Functions.rowNumber;
 import dev.kindling.Expr;
 import dev.kindling.Spark;
 import dev.kindling.Table;
+import dev.kindling.frame.Column;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.FrameBuilder;
 import dev.kindling.it.oracle.Formula.Sorted;
 import dev.kindling.it.oracle.Model.Order;
+import dev.kindling.udf.FrameFunction;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -23,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 
 /**
@@ -141,7 +144,7 @@ public final class RandomPipelines {
     Model model = p.model();
     String name = make.one(model.names());
     int count = 1 + random.nextInt(model.groups().isEmpty() ? 7 : 3);
-    return switch (random.nextInt(24)) {
+    return switch (random.nextInt(26)) {
       case 0, 1, 2, 3 -> mutate(p);
       case 4 -> {
         Formula condition = make.condition();
@@ -172,6 +175,7 @@ public final class RandomPipelines {
       case 19 -> combine(p);
       case 20 -> missing(p, name);
       case 21 -> randomColumn(p);
+      case 22, 23 -> applyColumns(p, name);
       default -> sample(p);
     };
   }
@@ -212,6 +216,28 @@ public final class RandomPipelines {
             .map(r -> r.getValue().expr().as(r.getKey()))
             .toArray(Expr[]::new);
     return p.then("mutate " + results, p.table().mutate(named), p.model().mutate(results));
+  }
+
+  /**
+   * Within groups the function numbers its rows, which shows the order that it was given. How rows
+   * are cut into partitions is not promised, so without groups it copies a column.
+   */
+  private Pipeline applyColumns(Pipeline p, String read) {
+    Model model = p.model();
+    boolean grouped = !model.groups().isEmpty();
+    String type = grouped ? "long" : model.types().get(read);
+    List<String> replaceable = new ArrayList<>(model.names());
+    replaceable.removeAll(model.groups());
+    String name =
+        replaceable.isEmpty() || random.nextBoolean() ? newName() : formulas(p).one(replaceable);
+    FrameFunction function =
+        grouped
+            ? f -> f.with(Column.ofLongs(name, LongStream.range(0, f.rowCount()).toArray()))
+            : f -> Frame.of(f.column(read).as(name));
+    return p.then(
+        "applyColumns " + name + (grouped ? " = place in group" : " = " + read),
+        p.table().applyColumns(name + " " + type, function),
+        grouped ? model.withPlaceInGroup(name) : model.withColumn(name, type, model.column(read)));
   }
 
   private Pipeline slice(Pipeline p, int count) {

@@ -25,6 +25,7 @@ public final class CodeStore {
   private static final double CROWDED = 0.8;
 
   private final Loaders loaders;
+  private final FileStore files;
   private final WeakCache<ShippedLoader> sharedLoaders = new WeakCache<>();
   private final SharedValues values = new SharedValues();
   private final LongSupplier nanos;
@@ -43,6 +44,7 @@ public final class CodeStore {
    */
   public CodeStore(Path folder, ClassLoader session, LongSupplier nanos) {
     this.loaders = new Loaders(folder, session);
+    this.files = new FileStore(folder.resolveSibling(folder.getFileName() + "-files"), session);
     this.nanos = nanos;
     this.lastUsed = nanos.getAsLong();
   }
@@ -110,7 +112,8 @@ public final class CodeStore {
     boolean isNew = !pools.containsKey(key);
     CopyPool pool =
         pools.computeIfAbsent(
-            key, absent -> new CopyPool(code, new Linker(code, loaders, sharedLoaders, values)));
+            key,
+            absent -> new CopyPool(code, new Linker(code, loaders, files, sharedLoaders, values)));
     pool.users().incrementAndGet();
     if (isNew) {
       makeRoomFor(code);
@@ -176,9 +179,10 @@ public final class CodeStore {
     return retired;
   }
 
-  /** Closes the shared values and the loaders of a store that has been retired. */
+  /** Closes the shared values, the files and the loaders of a store that has been retired. */
   public void close() throws IOException, InterruptedException {
     values.closeAll();
+    files.close();
     loaders.close();
   }
 }

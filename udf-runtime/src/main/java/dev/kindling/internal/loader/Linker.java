@@ -6,6 +6,7 @@ import dev.kindling.internal.state.Surroundings;
 import dev.kindling.udf.PerExecutor;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -27,12 +28,19 @@ import org.jspecify.annotations.Nullable;
 final class Linker {
   private final Code code;
   private final Loaders loaders;
+  private final FileStore files;
   private final WeakCache<ShippedLoader> sharedLoaders;
   private final SharedValues values;
 
-  Linker(Code code, Loaders loaders, WeakCache<ShippedLoader> sharedLoaders, SharedValues values) {
+  Linker(
+      Code code,
+      Loaders loaders,
+      FileStore files,
+      WeakCache<ShippedLoader> sharedLoaders,
+      SharedValues values) {
     this.code = code;
     this.loaders = loaders;
+    this.files = files;
     this.sharedLoaders = sharedLoaders;
     this.values = values;
   }
@@ -173,6 +181,15 @@ final class Linker {
               .findFirst()
               .orElseThrow();
       return values.handle(valueKey(unit, id), () -> build(unit, id));
+    }
+
+    @Override
+    public Object shippedFile(String hash, long size, String name) {
+      try {
+        return files.fetch(new Blob(hash, size, null), name);
+      } catch (IOException e) {
+        throw new UncheckedIOException(e);
+      }
     }
 
     @Override

@@ -43,6 +43,7 @@ final class Loaders {
     for (Blob jar : jars) {
       loader.add(download(jar).toUri().toURL());
     }
+    Slf4jProvider.install(loader);
   }
 
   private synchronized Path download(Blob jar) throws IOException {

@@ -27,6 +27,8 @@ public enum Factory {
   LAMBDA,
   /** The id of a {@code PerExecutor}. */
   PER_EXECUTOR,
+  /** The hash and the size of the archive of a {@code ShippedFile}, and its name. */
+  SHIPPED_FILE,
   /** The handler, then the interfaces. */
   PROXY,
   CLASS_LOADER,
@@ -62,6 +64,9 @@ public enum Factory {
       case LAMBDA ->
           surroundings.lambdas().build((String) first, arguments.subList(1, arguments.size()));
       case PER_EXECUTOR -> surroundings.perExecutor((String) first);
+      case SHIPPED_FILE ->
+          surroundings.shippedFile(
+              (String) first, (Long) arguments.get(1), (String) arguments.get(2));
       case PROXY -> proxy((InvocationHandler) first, classes(arguments, 1), surroundings.loader());
       case CLASS_LOADER -> surroundings.loader();
       case BY_NAME ->

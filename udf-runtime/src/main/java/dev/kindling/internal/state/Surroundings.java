@@ -13,6 +13,9 @@ public interface Surroundings {
   /** The {@code PerExecutor} of an id. */
   Object perExecutor(String id);
 
+  /** The {@code ShippedFile} of this name, from the archive of this hash and size. */
+  Object shippedFile(String hash, long size, String name);
+
   /** Takes a thread-local variable whose value must follow the function from thread to thread. */
   void carry(ThreadLocal<@Nullable Object> variable, @Nullable Object value);
 }

@@ -111,6 +111,7 @@ final class Invoker extends Lookahead<StructVector> {
         throw e;
       }
       String error = PartErrors.describe(e);
+      part.part().warn("failed: " + error);
       if (lease != null && !(lease.function() instanceof FunctionRunner.Opener)) {
         // The function may have left its values half changed, so the next part gets a fresh copy.
         lease.spoil();

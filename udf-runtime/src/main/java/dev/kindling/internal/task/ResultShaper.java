@@ -28,7 +28,7 @@ public final class ResultShaper implements Finisher {
   }
 
   /** The columns that would take a result as it is: the keys first. */
-  static Schema columnsFor(Schema result, Schema keys) {
+  public static Schema columnsFor(Schema result, Schema keys) {
     return Schema.of(
         Stream.concat(
                 keys.fields().stream()

@@ -9,6 +9,7 @@ import dev.kindling.internal.ship.reach.Unshippable;
 import dev.kindling.internal.state.DeepAccess;
 import dev.kindling.internal.state.LambdaSite;
 import dev.kindling.internal.state.StateFormat.RootTag;
+import dev.kindling.internal.task.RecordAdapter;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.lang.reflect.Proxy;
@@ -59,7 +60,7 @@ public final class GraphWalker {
    */
   public Snapshot walk(Map<String, Object> functions, String label, List<Field> settings) {
     for (Object function : functions.values()) {
-      prime(function);
+      prime(RecordAdapter.unwrap(function));
     }
     while (true) {
       Walk walk = new Walk(functions, label, settings);
@@ -125,7 +126,7 @@ public final class GraphWalker {
       this.settings = settings;
       Class<?> home =
           functions.values().stream()
-              .<Class<?>>map(function -> function.getClass().getNestHost())
+              .<Class<?>>map(function -> RecordAdapter.unwrap(function).getClass().getNestHost())
               .findFirst()
               .orElse(Object.class);
       this.shaper = new Shaper(classPath, reach, graph, constants, instances, home);
@@ -214,7 +215,7 @@ public final class GraphWalker {
                       .thenComparing(root -> root.field().toString()))
               .toList();
       return new Sections(reach, graph, paths)
-          .cut(statics, results, shaper.shared(), instances.javaApis());
+          .cut(statics, results, shaper.shared(), shaper.files(), instances.javaApis());
     }
   }
 

@@ -11,6 +11,7 @@ import dev.kindling.internal.state.Factory;
 import dev.kindling.internal.state.SerialHooks;
 import dev.kindling.internal.state.StateFormat.LevelTag;
 import dev.kindling.internal.state.StateFormat.Resolution;
+import dev.kindling.internal.task.RecordAdapter;
 import java.io.Externalizable;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
@@ -415,6 +416,9 @@ final class Instances {
    */
   private Node.Mutability mutabilityOf(Node node) {
     Class<?> type = node.value.getClass();
+    if (type == RecordAdapter.class) {
+      return Node.Mutability.SHALLOW;
+    }
     if (JdkTypes.isValue(node.value) || Packages.homeOf(type.getName()) == Packages.Home.RUNTIME) {
       return type == FrameBuilder.class ? Node.Mutability.MUTABLE : Node.Mutability.FROZEN;
     }

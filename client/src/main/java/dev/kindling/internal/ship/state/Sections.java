@@ -34,6 +34,7 @@ final class Sections {
       List<GraphWalker.Root> roots,
       Map<String, Node> functions,
       List<PerExecutor<?>> shared,
+      List<FileSnapshot> files,
       Set<String> javaApis) {
     List<Node> staticNodes = Schedule.partsFirst(nodesOf(roots), node -> false);
     StateWriter statics = new StateWriter(staticNodes);
@@ -62,7 +63,11 @@ final class Sections {
                   bytes, isWritable(List.of(function)), capturedEntries(function, writer)));
         });
     return new Snapshot(
-        first, ImmutableMap.copyOf(sections), List.copyOf(shared), Set.copyOf(javaApis));
+        first,
+        ImmutableMap.copyOf(sections),
+        List.copyOf(shared),
+        List.copyOf(files),
+        Set.copyOf(javaApis));
   }
 
   private static List<Node> nodesOf(List<GraphWalker.Root> roots) {

@@ -39,6 +39,7 @@ final class Shaper {
   private final Class<?> home;
   private final Set<LambdaSite> sites = new HashSet<>();
   private final List<PerExecutor<?>> shared = new ArrayList<>();
+  private final List<FileSnapshot> files = new ArrayList<>();
   private int strings;
 
   /** {@code home} is the function's class, beside which a captured string may name a resource. */
@@ -62,9 +63,22 @@ final class Shaper {
     return shared;
   }
 
+  /** The shipped files that have been met. */
+  List<FileSnapshot> files() {
+    return files;
+  }
+
   void shape(Node node) {
     Object value = node.value;
     Class<?> type = value.getClass();
+    if (node.holder != null
+        && node.holder.factory == Factory.LAMBDA
+        && FileSnapshot.isLocalPath(value)) {
+      throw new Obstacle(
+          node,
+          "it is where a ShippedFile lies on this machine",
+          "Capture the ShippedFile itself, and call path() inside the function.");
+    }
     if (value instanceof String text) {
       string(node, text);
     } else if (Values.isBox(value)) {
@@ -169,6 +183,8 @@ final class Shaper {
       shared.add(recipe);
       built(node, Factory.PER_EXECUTOR, Node.Mutability.FROZEN);
       node.items.add(graph.helper(node, PerExecutors.id(recipe)));
+    } else if (value instanceof FileSnapshot file) {
+      file(node, file);
     } else if (Proxy.isProxyClass(value.getClass())) {
       built(node, Factory.PROXY, Node.Mutability.SHALLOW);
       node.items.add(
@@ -180,6 +196,18 @@ final class Shaper {
     } else if (!isMadeByFactory(node)) {
       instances.shape(node);
     }
+  }
+
+  private void file(Node node, FileSnapshot file) {
+    if (file.isDiscarded()) {
+      throw new Obstacle(
+          node, "its connection has been closed", "Call shipFile on the connection that is open.");
+    }
+    files.add(file);
+    built(node, Factory.SHIPPED_FILE, Node.Mutability.FROZEN);
+    node.items.add(graph.helper(node, file.hash()));
+    node.items.add(file.size());
+    node.items.add(graph.helper(node, file.name()));
   }
 
   private boolean isMadeByFactory(Node node) {

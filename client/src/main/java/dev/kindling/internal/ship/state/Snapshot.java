@@ -12,12 +12,14 @@ import java.util.Set;
  * @param statics the static fields, and all that they lead to
  * @param functions each function and what only it leads to, by the name that it was given
  * @param shared the {@code PerExecutor} values among them, whose recipes are not part of this
+ * @param files the shipped files among them, whose contents are not part of this
  * @param javaApis what the cluster's JDK must have to take them
  */
 public record Snapshot(
     Section statics,
     Map<String, Section> functions,
     List<PerExecutor<?>> shared,
+    List<FileSnapshot> files,
     Set<String> javaApis) {
   /**
    * One blob.
