@@ -72,6 +72,12 @@ public interface FunctionRunner extends AutoCloseable {
     Stream<Frame> batches();
   }
 
+  /**
+   * Says, before the first part, that each result's rows will be put beside the input's by
+   * position. A runner that can tell when rows have moved should refuse such a result.
+   */
+  default void keepRowsInStep() {}
+
   /** How many whole parts the engine may read at once, to announce them with {@link #expect}. */
   default int readAhead() {
     return 0;

@@ -127,6 +127,9 @@ final class Invoker extends Lookahead<StructVector> {
     lease = leased;
     enterFunction();
     runner = JavaRunners.open(leased.function(), job, host);
+    if (job instanceof Job.AddColumns) {
+      runner.keepRowsInStep();
+    }
     return runner;
   }
 
