@@ -8,7 +8,7 @@ import dev.kindling.internal.session.ProgressBar;
 import dev.kindling.internal.session.Session;
 import dev.kindling.internal.ship.Extras;
 import dev.kindling.internal.transport.GrpcTransport;
-import dev.kindling.internal.transport.Patience;
+import dev.kindling.internal.transport.TimeoutPolicy;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -30,8 +30,8 @@ public final class SparkBuilder {
   private final List<Class<?>> classes = new ArrayList<>();
   private final List<Path> jars = new ArrayList<>();
   private final List<String> resources = new ArrayList<>();
-  private Patience patience =
-      new Patience(Duration.ofMinutes(1), Duration.ofSeconds(20), launcherTimeout());
+  private TimeoutPolicy patience =
+      new TimeoutPolicy(Duration.ofMinutes(1), Duration.ofSeconds(20), launcherTimeout());
   private Consumer<Progress> listener = progress -> {};
   private boolean progressBar = Boolean.getBoolean("kindling.terminal");
 
@@ -99,19 +99,19 @@ public final class SparkBuilder {
 
   /** Cancels any query that takes longer. By default none is. */
   public SparkBuilder timeout(Duration limit) {
-    patience = new Patience(patience.retry(), patience.silence(), positive(limit));
+    patience = new TimeoutPolicy(patience.retry(), patience.silence(), positive(limit));
     return this;
   }
 
   /** How long to keep trying once a working connection fails. The default is a minute. */
   public SparkBuilder retryFor(Duration limit) {
-    patience = new Patience(positive(limit), patience.silence(), patience.timeout());
+    patience = new TimeoutPolicy(positive(limit), patience.silence(), patience.timeout());
     return this;
   }
 
   /** How long a call may be silent before its connection is tested. The default is 20 seconds. */
   public SparkBuilder maxSilence(Duration limit) {
-    patience = new Patience(patience.retry(), positive(limit), patience.timeout());
+    patience = new TimeoutPolicy(patience.retry(), positive(limit), patience.timeout());
     return this;
   }
 

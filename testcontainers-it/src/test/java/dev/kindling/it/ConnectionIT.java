@@ -12,12 +12,15 @@ import dev.kindling.ConnectionException;
 import dev.kindling.Progress;
 import dev.kindling.QueryException;
 import dev.kindling.Spark;
+import dev.kindling.SparkBuilder;
 import dev.kindling.Table;
+import dev.kindling.Udf;
 import dev.kindling.frame.Frame;
 import dev.kindling.it.support.Gateway;
 import dev.kindling.it.support.Observe;
 import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.SparkTest;
+import dev.kindling.udf.FrameFunction;
 import io.grpc.Status;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -121,15 +124,28 @@ class ConnectionIT extends SparkTest {
   }
 
   @Test
-  void closeReleasesTheSessionAndLeavesNoThread() throws Exception {
-    String url = Servers.local().url() + ";session_id=" + UUID.randomUUID();
+  void closeLeavesNoThread() throws Exception {
+    SparkBuilder builder = Servers.connection();
     Set<Thread> before = Thread.getAllStackTraces().keySet();
-    try (Spark own = Spark.connect(url)) {
+    try (Spark own = builder.connect()) {
       assertThat(value(own.range(1).apply("id long", f -> f))).isEqualTo(0L);
     }
     Observe.until("the threads end", () -> before.containsAll(Thread.getAllStackTraces().keySet()));
-    if (isAtLeast("4")) {
-      assertThatThrownBy(() -> Spark.connect(url)).hasMessageContaining("is gone");
+  }
+
+  @Test
+  void connectionsInTurnShareASessionThatTheUserNamed() {
+    String url = Servers.local().url() + ";session_id=" + UUID.randomUUID();
+    FrameFunction count = f -> Frame.row("n", f.rowCount());
+    for (int turn = 0; turn < 2; turn++) {
+      try (Spark own = Spark.connect(url)) {
+        if (turn == 0) {
+          own.sql("create temporary view kept as select id from range(0, 3, 1, 1)");
+          own.register("twice", Udf.of("long", "long", (Long x) -> 2 * x));
+        }
+        assertThat(value(own.table("kept").apply("n int", count))).isEqualTo(3);
+        assertThat(value(own.sql("select sum(twice(id)) from kept"))).isEqualTo(6L);
+      }
     }
   }
 

@@ -6,11 +6,9 @@ import static org.junit.jupiter.api.Assertions.assertThrows;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.common.util.concurrent.Uninterruptibles;
-import com.google.protobuf.Any;
-import com.google.rpc.RetryInfo;
+import dev.kindling.Batches;
 import dev.kindling.ConnectionException;
 import dev.kindling.FunctionException;
-import dev.kindling.QueryException;
 import dev.kindling.Spark;
 import dev.kindling.Table;
 import dev.kindling.frame.Frame;
@@ -25,7 +23,6 @@ import dev.kindling.local.LocalSpark;
 import dev.kindling.udf.FrameFunction;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import io.grpc.protobuf.StatusProto;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -109,31 +106,6 @@ class ResilienceIT extends SparkTest {
     }
   }
 
-  @Test
-  void aFailureWithNoReasonIsTriedAFewTimesAndThenPointsToTheLog() throws IOException {
-    try (Gateway gateway = new Gateway(Servers.local());
-        Spark through = Spark.connect(gateway.url())) {
-      refuse(gateway, "ExecutePlan", 2, Status.UNKNOWN.asRuntimeException());
-      assertThat(through.range(3).count()).isEqualTo(3);
-      refuse(gateway, "AnalyzePlan", 5, Status.UNKNOWN.asRuntimeException());
-      assertThatThrownBy(() -> through.sql("select 1").explain())
-          .isInstanceOf(QueryException.class)
-          .hasMessageContaining("The server's log has the cause");
-    }
-  }
-
-  @Test
-  void retriesAreBounded() throws IOException {
-    FaultProxy proxy = new FaultProxy(Servers.local());
-    try (Spark doomed =
-        Spark.builder().remote(proxy.url()).retryFor(Duration.ofMillis(500)).connect()) {
-      proxy.close();
-      assertThatThrownBy(() -> doomed.range(1).count())
-          .isInstanceOf(ConnectionException.class)
-          .hasMessageContaining("Cannot reach 127.0.0.1:" + proxy.port());
-    }
-  }
-
   /** Makes a gateway refuse the next calls of a method. */
   private static void refuse(
       Gateway gateway, String method, int times, StatusRuntimeException status) {
@@ -144,61 +116,6 @@ class ResilienceIT extends SparkTest {
             throw status;
           }
         };
-  }
-
-  @Test
-  void aPendingClusterIsAwaitedAndAnOrdinaryBadRequestIsNot() throws IOException {
-    try (Gateway gateway = new Gateway(Servers.local())) {
-      refuse(
-          gateway,
-          "AnalyzePlan",
-          2,
-          Status.INVALID_ARGUMENT
-              .withDescription("BAD_REQUEST: the cluster is in state PENDING, please retry")
-              .asRuntimeException());
-      assertThat(Observe.stderr(() -> Spark.connect(gateway.url()).close()))
-          .contains("Waiting for the cluster", "Connected to");
-      try (Spark connected = Spark.connect(gateway.url())) {
-        refuse(
-            gateway,
-            "ExecutePlan",
-            1,
-            Status.INVALID_ARGUMENT.withDescription("BAD_REQUEST: no").asRuntimeException());
-        assertThatThrownBy(() -> connected.range(1).collect()).hasMessage("BAD_REQUEST: no");
-        assertThat(gateway.calls.count("ReattachExecute")).isZero();
-        refuse(
-            gateway,
-            "ExecutePlan",
-            1,
-            Status.FAILED_PRECONDITION
-                .withDescription("INACTIVITY_TIMEOUT: the session id is no longer usable")
-                .asRuntimeException());
-        assertThatThrownBy(() -> connected.range(1).collect())
-            .hasMessageContaining("the session expired");
-      }
-    }
-  }
-
-  @Test
-  void theDelayThatAServerAsksForIsKept() throws IOException {
-    try (Gateway gateway = new Gateway(Servers.local());
-        Spark connected = Spark.connect(gateway.url())) {
-      var delay =
-          RetryInfo.newBuilder()
-              .setRetryDelay(com.google.protobuf.Duration.newBuilder().setNanos(700_000_000))
-              .build();
-      refuse(
-          gateway,
-          "ExecutePlan",
-          1,
-          StatusProto.toStatusRuntimeException(
-              com.google.rpc.Status.newBuilder()
-                  .setCode(Status.Code.RESOURCE_EXHAUSTED.value())
-                  .addDetails(Any.pack(delay))
-                  .build()));
-      assertThat(Observe.stderr(() -> assertThat(connected.range(2).count()).isEqualTo(2)))
-          .contains("Trying again in 700 ms");
-    }
   }
 
   @Test
@@ -219,6 +136,28 @@ class ResilienceIT extends SparkTest {
       toDamage.set(100);
       assertThatThrownBy(() -> connected.range(1).apply("x int", f -> Frame.row("y", 2)))
           .hasMessageContaining("failed its checksum 3 times");
+    }
+  }
+
+  @Test
+  @Tag("soak")
+  void aReaderThatPausesForLongerThanTheServerWaitsKeepsItsQuery() throws InterruptedException {
+    Servers.local();
+    try (LocalSpark impatient =
+            Servers.builder()
+                .conf("spark.connect.execute.manager.detachedTimeout", "4s")
+                .conf("spark.connect.execute.manager.maintenanceInterval", "500ms")
+                .start();
+        Spark own =
+            Spark.builder().remote(impatient.url()).maxSilence(Duration.ofMillis(400)).connect();
+        Batches batches = own.sql("select id from range(0, 5000000, 1, 4)").batches()) {
+      long next = 0;
+      for (Frame frame : batches) {
+        Thread.sleep(next == 0 ? 12_000 : 0);
+        assertThat(frame.column("id").getLong(0)).isEqualTo(next);
+        next += frame.rowCount();
+      }
+      assertThat(next).isEqualTo(5_000_000);
     }
   }
 

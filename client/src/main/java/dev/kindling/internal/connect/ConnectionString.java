@@ -49,6 +49,7 @@ final class ConnectionString {
     endpoint.userId =
         take("user_id").or(() -> settings.variable("SPARK_USER")).orElse(endpoint.userId);
     endpoint.userAgent = take("user_agent").orElse("");
+    endpoint.sessionIsShared = parameters.containsKey("session_id");
     take("session_id").ifPresent(id -> endpoint.sessionId = uuid(id));
     endpoint.maxMessageBytes = number("grpc_max_message_size", endpoint.maxMessageBytes);
     boolean pings =

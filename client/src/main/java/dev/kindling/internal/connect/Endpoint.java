@@ -26,6 +26,10 @@ public final class Endpoint {
   public String userId = System.getProperty("user.name");
   public String userAgent = "";
   public String sessionId = UUID.randomUUID().toString();
+
+  /** Whether the user named the session, so that it is not ours to end. */
+  public boolean sessionIsShared;
+
   public int maxMessageBytes = 128 << 20;
   public @Nullable Keepalive keepalive;
 

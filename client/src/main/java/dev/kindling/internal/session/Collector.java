@@ -4,18 +4,25 @@ import dev.kindling.QueryException;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.vector.ChunkedVector;
 import dev.kindling.internal.vector.StructVector;
+import java.lang.ref.SoftReference;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers a whole result, and gives up before the heap does. */
 final class Collector {
   private static final double USABLE_HEAP = 0.8;
+
+  /** Room for the replies in flight, and for the program's other threads. */
+  private static final int RESERVE_BYTES = 8 << 20;
 
   private Collector() {}
 
   static StructVector gather(Result result) {
     Schema schema = result.schema();
     List<StructVector> batches = new ArrayList<>();
+    // The JVM frees this for any thread that would run out. Getting it back then fails here.
+    SoftReference<byte @Nullable []> reserve = new SoftReference<>(null);
     long bytes = 0;
     long rows = 0;
     try {
@@ -28,11 +35,16 @@ final class Collector {
           batches.clear();
           throw tooLarge(rows, "");
         }
+        if (bytes > RESERVE_BYTES && reserve.get() == null) {
+          reserve = new SoftReference<>(new byte[RESERVE_BYTES]);
+        }
       }
       return ChunkedVector.join(schema, batches);
     } catch (OutOfMemoryError e) {
       batches.clear();
       throw tooLarge(rows, " (" + e.getMessage() + ")");
+    } finally {
+      reserve.clear();
     }
   }
 

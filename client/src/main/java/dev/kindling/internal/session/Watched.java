@@ -36,6 +36,11 @@ final class Watched implements Transport.Responses {
   }
 
   @Override
+  public void cancel(String reason) {
+    responses.cancel(reason);
+  }
+
+  @Override
   public void close() {
     responses.close();
     Progress progress = last.getAndSet(null);

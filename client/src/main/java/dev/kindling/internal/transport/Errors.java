@@ -1,5 +1,6 @@
 package dev.kindling.internal.transport;
 
+import com.google.common.base.Ascii;
 import com.google.common.base.Throwables;
 import com.google.rpc.ErrorInfo;
 import dev.kindling.CancelledException;
@@ -8,6 +9,7 @@ import dev.kindling.ConnectionException.Reason;
 import dev.kindling.KindlingException;
 import dev.kindling.QueryException;
 import dev.kindling.internal.connect.Endpoint;
+import dev.kindling.internal.proto.FetchErrorDetailsResponse;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
 import java.net.UnknownHostException;
@@ -16,6 +18,7 @@ import java.security.cert.CertificateException;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import javax.net.ssl.SSLException;
 
 /**
@@ -24,9 +27,12 @@ import javax.net.ssl.SSLException;
 final class Errors {
   private Errors() {}
 
-  static KindlingException explain(StatusRuntimeException fault, SessionState session) {
+  static KindlingException explain(
+      StatusRuntimeException fault,
+      RemoteSession session,
+      Function<String, FetchErrorDetailsResponse> details) {
     Endpoint endpoint = session.endpoint();
-    String text = session.link().redact(Faults.text(fault));
+    String text = session.redact(Faults.text(fault));
     if (Faults.is(fault, "OPERATION_CANCELED") || Faults.is(fault, "SPARK_JOB_CANCELLED")) {
       return new CancelledException("The query was cancelled on the server.");
     }
@@ -35,12 +41,12 @@ final class Errors {
       return new ConnectionException(
           Reason.NETWORK,
           endpoint
-              + " has dropped this query, as Spark does when nobody reads from one for five minutes. If it was a write, see whether it happened before you run it again.\n  "
+              + " has dropped this query, as Spark does when its client is cut off or suspended for five minutes. If it was a write, see whether it happened before you run it again.\n  "
               + text);
     }
     Optional<ErrorInfo> info = Faults.errorInfo(fault);
     if (info.isPresent() && fault.getStatus().getCode() == Status.Code.INTERNAL) {
-      return SparkErrors.read(text, info.get(), session);
+      return SparkErrors.read(text, info.get(), session, details);
     }
     if (Faults.isStarting(fault)) {
       return new ConnectionException(
@@ -48,11 +54,11 @@ final class Errors {
           "The cluster at "
               + endpoint
               + " did not start in "
-              + Patience.STARTING.toMinutes()
+              + TimeoutPolicy.STARTING.toMinutes()
               + " minutes: "
               + text);
     }
-    if (Faults.isPassing(fault)) {
+    if (Faults.isRetryable(fault)) {
       return unreachable(fault, text, endpoint);
     }
     if (Faults.isUnexplained(fault)) {
@@ -60,13 +66,20 @@ final class Errors {
           endpoint.description + " failed without saying why. The server's log has the cause.");
     }
     return switch (fault.getStatus().getCode()) {
-      case UNAUTHENTICATED, PERMISSION_DENIED ->
+      case UNAUTHENTICATED ->
           new ConnectionException(
               Reason.SIGN_IN,
               endpoint.description
                   + " refused the credentials: "
-                  + firstLine(text)
+                  + reason(fault, session)
                   + "\n  Check the token: it may be missing, expired, or meant for another server.");
+      case PERMISSION_DENIED ->
+          new ConnectionException(
+              Reason.SIGN_IN,
+              endpoint.description
+                  + " refused access: "
+                  + reason(fault, session)
+                  + "\n  If that does not say why, check the token, its user's permissions, and any IP access list.");
       case UNIMPLEMENTED ->
           new ConnectionException(
               Reason.NETWORK,
@@ -78,8 +91,13 @@ final class Errors {
               Reason.COMPUTE, endpoint.description + " has no compute for this call: " + text);
       case RESOURCE_EXHAUSTED ->
           new QueryException(text.contains("exceeds maximum size") ? tooLarge(text) : text);
-      default -> SparkErrors.read(text, info.orElse(ErrorInfo.getDefaultInstance()), session);
+      default ->
+          SparkErrors.read(text, info.orElse(ErrorInfo.getDefaultInstance()), session, details);
     };
+  }
+
+  private static String reason(StatusRuntimeException fault, RemoteSession session) {
+    return Ascii.truncate(session.redact(Faults.reason(fault)), 500, "...");
   }
 
   private static String tooLarge(String text) {

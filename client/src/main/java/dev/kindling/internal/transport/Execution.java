@@ -1,154 +1,133 @@
 package dev.kindling.internal.transport;
 
-import com.google.common.base.Stopwatch;
-import com.google.protobuf.MessageLite;
-import dev.kindling.ConnectionException;
-import dev.kindling.QueryException;
-import dev.kindling.internal.proto.ExecutePlanRequest;
+import com.google.common.base.Throwables;
+import dev.kindling.CancelledException;
 import dev.kindling.internal.proto.ExecutePlanResponse;
 import dev.kindling.internal.proto.Plan;
-import dev.kindling.internal.proto.ReattachExecuteRequest;
-import dev.kindling.internal.proto.ReleaseExecuteRequest;
-import dev.kindling.internal.proto.ReleaseExecuteResponse;
-import io.grpc.MethodDescriptor;
-import io.grpc.StatusRuntimeException;
 import java.time.Duration;
-import java.util.Optional;
-import java.util.UUID;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
+import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One reattachable execution. The plan is sent again only when the server says that it never had
- * it; after any other fault the stream resumes behind the last response that was handed on.
+ * A running plan as its reader sees it. The server abandons a query that nobody has attached to for
+ * five minutes, and cannot see a reader that is still working through what it was sent. So while
+ * the reader is away, this reads a bounded way ahead and then keeps the query alive.
  */
 final class Execution implements Transport.Responses {
-  private static final int MAX_RESENDS = 20;
-  private static final int CHUNK_BYTES = 2 << 20;
+  /**
+   * More than the 10 MB that the server keeps behind its reader; see {@link ResultStream#touch}.
+   */
+  private static final long FIRST_BYTES = 12 << 20;
 
-  private final SessionState session;
+  private final Retrier retrier;
   private final Attempts attempts;
-  private final Plan plan;
+  private final ResultStream stream;
   private final Consumer<Execution> whenClosed;
-  private final String id = UUID.randomUUID().toString();
-  private boolean closed;
-  private @Nullable Call<?, ExecutePlanResponse> stream;
-  private boolean mustSend = true;
-  private final AtomicInteger sends = new AtomicInteger();
-  private volatile @Nullable String lastResponseId;
-  private volatile boolean over;
-  private boolean complete;
 
-  Execution(SessionState session, Plan plan, Consumer<Execution> whenClosed) {
-    this.session = session;
-    this.attempts = session.begin();
-    this.plan = plan;
+  private final Queue<ExecutePlanResponse> ahead = new ConcurrentLinkedQueue<>();
+
+  /** Whoever holds this may use the stream and the three fields below. */
+  private final Semaphore turn = new Semaphore(1, true);
+
+  private long received;
+  private boolean complete;
+  private @Nullable Throwable failure;
+
+  private volatile Runnable stopKeepingAlive = () -> {};
+  private volatile boolean closed;
+
+  Execution(
+      Retrier retrier, TimeoutPolicy limits, Plan plan, String id, Consumer<Execution> whenClosed) {
+    this.retrier = retrier;
+    this.attempts = retrier.begin(limits);
+    this.stream = new ResultStream(retrier, attempts, plan, id);
     this.whenClosed = whenClosed;
+    keepAliveLater();
   }
 
   @Override
   public @Nullable ExecutePlanResponse next() {
     try {
-      while (!complete) {
-        attempts.check();
-        ExecutePlanResponse response = attempt();
-        if (response != null) {
-          attempts.succeeded();
-          session.observe(response.getServerSideSessionId());
-          lastResponseId = response.getResponseId();
-          complete = response.hasResultComplete();
-          over = complete;
-          return response;
+      if (ahead.isEmpty()) {
+        attempts.acquire(turn);
+        try {
+          if (ahead.isEmpty()) {
+            return fromStream();
+          }
+        } finally {
+          turn.release();
         }
       }
-      return null;
+      attempts.check();
+      return ahead.remove();
     } catch (RuntimeException e) {
-      over = e instanceof QueryException || e instanceof ConnectionException;
       close();
       throw e;
     }
   }
 
-  /** A response, or null if the stream must be opened again. */
-  private @Nullable ExecutePlanResponse attempt() {
+  private @Nullable ExecutePlanResponse fromStream() {
+    if (failure != null) {
+      Throwables.throwIfUnchecked(failure);
+    }
+    return complete ? null : receive();
+  }
+
+  private ExecutePlanResponse receive() {
+    ExecutePlanResponse response = stream.receive();
+    received += response.getSerializedSize();
+    complete = response.hasResultComplete();
+    return response;
+  }
+
+  private void keepAliveLater() {
+    Duration delay = retrier.policy().keepAlive().dividedBy(3);
+    stopKeepingAlive = retrier.session().scheduler().schedule(delay, this::keepAlive);
+  }
+
+  private void keepAlive() {
+    boolean due = stream.isOlderThan(retrier.policy().keepAlive());
+    // A reader that is waiting for a response keeps the query alive by itself.
+    while (due && !closed && !turn.hasQueuedThreads() && turn.tryAcquire()) {
+      try {
+        due = keepAliveOnce();
+      } finally {
+        turn.release();
+      }
+    }
+    if (!closed) {
+      keepAliveLater();
+    }
+  }
+
+  /** Whether there is more to do. */
+  private boolean keepAliveOnce() {
+    if (complete || failure != null) {
+      return false;
+    }
     try {
-      if (stream == null) {
-        stream = mustSend ? send() : reattach();
+      attempts.check();
+      if (received < FIRST_BYTES) {
+        ahead.add(receive());
+        return true;
       }
-      // A proxy may drop one silent stream and keep the connection, so silence means a new stream.
-      ExecutePlanResponse response = attempts.awaitReply(stream) ? stream.take() : null;
-      if (response == null) {
-        dropStream();
-      }
-      return response;
-    } catch (StatusRuntimeException fault) {
-      dropStream();
-      recover(fault);
-      return null;
+      stream.touch();
+    } catch (CancelledException e) {
+      failure = e;
+      close();
+    } catch (RuntimeException | Error e) {
+      failure = e;
     }
+    return false;
   }
 
-  private void recover(StatusRuntimeException fault) {
-    boolean unknown = Faults.is(fault, "INVALID_HANDLE.OPERATION_NOT_FOUND");
-    if (unknown && lastResponseId == null && sends.get() <= MAX_RESENDS) {
-      mustSend = true;
-    } else if (!(sends.get() > 1 && Faults.is(fault, "INVALID_HANDLE.OPERATION_ALREADY_EXISTS"))) {
-      if (unknown) {
-        // If the whole session is gone, this says so.
-        session.run(again -> again.reply(again.watch(session.probe())));
-      }
-      session.backOff(attempts, fault);
-    }
-  }
-
-  private void dropStream() {
-    if (stream != null) {
-      stream.cancel();
-      stream = null;
-    }
-  }
-
-  private Call<?, ExecutePlanResponse> send() {
-    session.confirm(attempts);
-    var request =
-        ExecutePlanRequest.newBuilder()
-            .setSessionId(session.id())
-            .setUserContext(session.user())
-            .setClientType(session.clientType())
-            .setOperationId(id)
-            .setPlan(plan);
-    request.addRequestOptionsBuilder().getReattachOptionsBuilder().setReattachable(true);
-    request
-        .addRequestOptionsBuilder()
-        .getResultChunkingOptionsBuilder()
-        .setAllowArrowBatchChunking(true)
-        .setPreferredArrowChunkSize(Math.min(CHUNK_BYTES, session.endpoint().maxMessageBytes / 2));
-    session.serverSideId().ifPresent(request::setClientObservedServerSideSessionId);
-    mustSend = false;
-    sends.incrementAndGet();
-    return open("ExecutePlan", request.build());
-  }
-
-  private Call<?, ExecutePlanResponse> reattach() {
-    var request =
-        ReattachExecuteRequest.newBuilder()
-            .setSessionId(session.id())
-            .setUserContext(session.user())
-            .setClientType(session.clientType())
-            .setOperationId(id);
-    Optional.ofNullable(lastResponseId).ifPresent(request::setLastResponseId);
-    session.serverSideId().ifPresent(request::setClientObservedServerSideSessionId);
-    return open("ReattachExecute", request.build());
-  }
-
-  private Call<?, ExecutePlanResponse> open(String method, MessageLite request) {
-    return attempts.watch(
-        Call.of(
-            session.link(),
-            Methods.of(
-                MethodDescriptor.MethodType.SERVER_STREAMING, method, ExecutePlanResponse.parser()),
-            request));
+  @Override
+  public void cancel(String reason) {
+    attempts.cancel(reason);
+    close();
   }
 
   /** A second caller waits for the first: the exit hook must not end before the release is sent. */
@@ -156,65 +135,10 @@ final class Execution implements Transport.Responses {
   public synchronized void close() {
     if (!closed) {
       closed = true;
-      session.end(attempts);
-      // An execution that was sent twice is left to expire: a late first copy must still find it.
-      if (sends.get() == 1 && over) {
-        release();
-      } else if (sends.get() > 0 && !over) {
-        stop();
-      }
+      stopKeepingAlive.run();
+      retrier.end(attempts);
+      stream.release();
       whenClosed.accept(this);
-    }
-  }
-
-  /** Releasing a running query cancels it. The plan may still be on its way, hence the repeats. */
-  private void stop() {
-    boolean interrupted = Thread.interrupted();
-    Stopwatch spent = Stopwatch.createStarted();
-    try {
-      for (int tries = 0; tries < 5 && spent.elapsed().toSeconds() < 3 && !released(); tries++) {
-        Thread.sleep(100);
-      }
-    } catch (InterruptedException e) {
-      interrupted = true;
-    } finally {
-      if (interrupted) {
-        Thread.currentThread().interrupt();
-      }
-    }
-  }
-
-  private boolean released() throws InterruptedException {
-    Call<?, ReleaseExecuteResponse> call = release();
-    try {
-      Duration wait = Duration.ofSeconds(2);
-      if (call != null && !call.awaitReply(wait, wait)) {
-        session.link().abandonConnection();
-        return false;
-      }
-      ReleaseExecuteResponse reply = call == null ? null : call.take();
-      return reply == null || reply.hasOperationId() || lastResponseId != null;
-    } catch (StatusRuntimeException e) {
-      return !Faults.isPassing(e);
-    }
-  }
-
-  /** Null if no credentials could be had; the server then drops the execution by itself. */
-  private @Nullable Call<?, ReleaseExecuteResponse> release() {
-    var request =
-        ReleaseExecuteRequest.newBuilder()
-            .setSessionId(session.id())
-            .setUserContext(session.user())
-            .setClientType(session.clientType())
-            .setOperationId(id)
-            .setReleaseAll(ReleaseExecuteRequest.ReleaseAll.getDefaultInstance());
-    try {
-      return Call.of(
-          session.link(),
-          Methods.unary("ReleaseExecute", ReleaseExecuteResponse.parser()),
-          request.build());
-    } catch (ConnectionException | StatusRuntimeException e) {
-      return null;
     }
   }
 }

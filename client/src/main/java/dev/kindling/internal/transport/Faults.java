@@ -1,5 +1,6 @@
 package dev.kindling.internal.transport;
 
+import com.google.common.base.CharMatcher;
 import com.google.protobuf.Any;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
@@ -12,6 +13,7 @@ import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Tells the kinds of gRPC failure apart. */
@@ -24,10 +26,27 @@ final class Faults {
   private static final Pattern LOST =
       Pattern.compile("INVALID_HANDLE\\.SESSION_(CLOSED|CHANGED|NOT_FOUND)|INACTIVITY_TIMEOUT");
 
+  private static final Pattern HTTP_BODY = Pattern.compile("(?s)\\nDATA-+\\n(.+)");
+
   private Faults() {}
 
   static String text(StatusRuntimeException fault) {
     return Objects.toString(fault.getStatus().getDescription(), fault.getStatus().getCode().name());
+  }
+
+  /**
+   * What a gateway said in a refusal that was plain HTTP, on one line; else the status's own text.
+   */
+  static String reason(StatusRuntimeException fault) {
+    String text = text(fault);
+    Matcher body = HTTP_BODY.matcher(text);
+    String status = text.lines().findFirst().orElse("");
+    return body.find()
+        ? status
+            + ": "
+            + CharMatcher.whitespace()
+                .trimAndCollapseFrom(body.group(1).replaceAll("<[^>]*>", " "), ' ')
+        : status;
   }
 
   /** Whether Spark's error is of a class. Its text is not searched: it may quote the user's. */
@@ -41,7 +60,7 @@ final class Faults {
   }
 
   /** Whether the fault lies with the way to the server, so that the same call may yet succeed. */
-  static boolean isPassing(StatusRuntimeException fault) {
+  static boolean isRetryable(StatusRuntimeException fault) {
     if (retryDelay(fault).isPresent()
         || isStarting(fault)
         || is(fault, "INVALID_CURSOR.DISCONNECTED")) {

@@ -8,8 +8,6 @@ import dev.kindling.internal.proto.AnalyzePlanResponse;
 import dev.kindling.internal.proto.ConfigRequest;
 import dev.kindling.internal.proto.ConfigResponse;
 import dev.kindling.internal.proto.Plan;
-import dev.kindling.internal.proto.ReleaseSessionRequest;
-import dev.kindling.internal.proto.ReleaseSessionResponse;
 import io.grpc.StatusRuntimeException;
 import java.time.Duration;
 import java.util.List;
@@ -17,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -24,34 +23,49 @@ import org.slf4j.LoggerFactory;
 public final class GrpcTransport implements Transport {
   private static final Logger LOG = LoggerFactory.getLogger("dev.kindling");
 
-  private final SessionState session;
+  private final RemoteSession session;
+  private final Retrier retrier;
   private final Uploads uploads;
   private final String version;
   private final Set<Execution> executions = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
   private final Thread atExit = new Thread(() -> cancel("the JVM is exiting"), "kindling-exit");
 
-  private GrpcTransport(SessionState session) {
+  private GrpcTransport(RemoteSession session, TimeoutPolicy policy, boolean reached) {
     this.session = session;
-    this.uploads = new Uploads(session);
-    this.version = session.open();
+    this.retrier = new Retrier(session, policy);
+    this.uploads = new Uploads(retrier);
+    // An address where nothing speaks HTTP/2 is wrong, and waiting would not mend it.
+    TimeoutPolicy opening =
+        new TimeoutPolicy(reached ? policy.retry() : Duration.ZERO, policy.silence(), null);
+    AnalyzePlanResponse reply =
+        retrier.run(opening, attempts -> attempts.firstReply(session.calls().version()));
+    session.watch().observe(reply.getServerSideSessionId());
+    session.watch().markIfAnonymous(this::config);
+    this.version = reply.getSparkVersion().getVersion();
     onRuntime(runtime -> runtime.addShutdownHook(atExit));
   }
 
   /** Connects, and fails at once if the address is wrong. */
-  public static Transport open(Endpoint endpoint, Patience patience) {
-    Thread preload = Preload.thread();
-    Link link = new Link(endpoint);
+  public static Transport open(Endpoint endpoint, TimeoutPolicy policy) {
+    Thread unused = Preload.thread();
+    return open(
+        endpoint,
+        policy,
+        new GrpcChannel(endpoint, () -> new NettyConnection(endpoint), new SystemScheduler()));
+  }
+
+  static Transport open(Endpoint endpoint, TimeoutPolicy policy, GrpcChannel channel) {
     try {
-      link.awaitFirstContact();
-      preload.join();
-      return new GrpcTransport(new SessionState(endpoint, link, patience));
+      boolean reached = channel.connection().awaitFirstContact();
+      Preload.thread().join();
+      return new GrpcTransport(RemoteSession.of(endpoint, channel), policy, reached);
     } catch (InterruptedException e) {
-      link.close();
+      channel.close();
       Thread.currentThread().interrupt();
       throw new CancelledException("Connecting was cancelled: its thread was interrupted.");
     } catch (RuntimeException e) {
-      link.close();
+      channel.close();
       throw e;
     }
   }
@@ -62,25 +76,25 @@ public final class GrpcTransport implements Transport {
   }
 
   @Override
-  public Responses execute(Plan plan) {
-    Execution execution = new Execution(session, plan, executions::remove);
+  public Responses execute(Plan plan, String operationId, @Nullable Duration timeout) {
+    TimeoutPolicy limits =
+        timeout == null ? retrier.policy() : retrier.policy().withTimeout(timeout);
+    Execution execution = new Execution(retrier, limits, plan, operationId, executions::remove);
     executions.add(execution);
     return execution;
   }
 
   @Override
   public AnalyzePlanResponse analyze(AnalyzePlanRequest.Builder request) {
-    AnalyzePlanResponse reply =
-        session.run(attempts -> attempts.reply(attempts.watch(session.analyze(request))));
-    session.observe(reply.getServerSideSessionId());
+    AnalyzePlanResponse reply = retrier.call(() -> session.calls().analyze(request));
+    session.watch().observe(reply.getServerSideSessionId());
     return reply;
   }
 
   @Override
   public ConfigResponse config(ConfigRequest.Operation.Builder operation) {
-    ConfigResponse reply =
-        session.run(attempts -> attempts.reply(attempts.watch(session.config(operation))));
-    session.observe(reply.getServerSideSessionId());
+    ConfigResponse reply = retrier.call(() -> session.calls().config(operation));
+    session.watch().observe(reply.getServerSideSessionId());
     return reply;
   }
 
@@ -95,7 +109,7 @@ public final class GrpcTransport implements Transport {
   }
 
   private void cancel(String reason) {
-    session.cancelAll(reason);
+    retrier.cancelAll(reason);
     for (Execution execution : List.copyOf(executions)) {
       execution.close();
     }
@@ -107,29 +121,22 @@ public final class GrpcTransport implements Transport {
       return;
     }
     onRuntime(runtime -> runtime.removeShutdownHook(atExit));
-    session.close();
+    session.watch().close();
     cancel("its connection was closed");
     boolean interrupted = Thread.interrupted();
     try {
-      var request =
-          ReleaseSessionRequest.newBuilder()
-              .setSessionId(session.id())
-              .setUserContext(session.user())
-              .setClientType(session.clientType());
-      Duration wait = Duration.ofSeconds(5);
-      // Spark 3.5 has no such call, and a server that is gone has no session: the reply is no
-      // matter.
-      Call.of(
-              session.link(),
-              Methods.unary("ReleaseSession", ReleaseSessionResponse.parser()),
-              request.build())
-          .awaitReply(wait, wait);
+      if (!session.endpoint().sessionIsShared) {
+        // Spark 3.5 lacks this call, and a server that is gone has no session, so any reply will
+        // do.
+        Duration wait = Duration.ofSeconds(5);
+        session.calls().releaseSession().awaitReply(wait, wait);
+      }
     } catch (InterruptedException e) {
       interrupted = true;
     } catch (ConnectionException | StatusRuntimeException e) {
       LOG.debug("The session is left to expire", e);
     } finally {
-      session.link().close();
+      session.channel().close();
       if (interrupted) {
         Thread.currentThread().interrupt();
       }

@@ -4,12 +4,12 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import com.google.rpc.ErrorInfo;
 import dev.kindling.QueryException;
-import dev.kindling.internal.proto.FetchErrorDetailsRequest;
 import dev.kindling.internal.proto.FetchErrorDetailsResponse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -37,9 +37,16 @@ final class SparkErrors {
 
   private SparkErrors() {}
 
-  static QueryException read(String text, ErrorInfo info, SessionState session) {
-    List<FetchErrorDetailsResponse.Error> chain = fetchChain(info, session);
-    String whole = chain.isEmpty() ? text : session.link().redact(chain.get(0).getMessage());
+  static QueryException read(
+      String text,
+      ErrorInfo info,
+      RemoteSession session,
+      Function<String, FetchErrorDetailsResponse> fetch) {
+    List<FetchErrorDetailsResponse.Error> chain =
+        info.containsMetadata("errorId")
+            ? chainOf(fetch.apply(info.getMetadataOrThrow("errorId")))
+            : List.of();
+    String whole = chain.isEmpty() ? text : session.redact(chain.get(0).getMessage());
     Optional<FetchErrorDetailsResponse.SparkThrowable> details =
         chain.stream()
             .map(FetchErrorDetailsResponse.Error::getSparkThrowable)
@@ -64,7 +71,7 @@ final class SparkErrors {
       cause =
           new RemoteException(
               error.getErrorTypeHierarchyList().stream().findFirst().orElse(""),
-              session.link().redact(error.getMessage()),
+              session.redact(error.getMessage()),
               error.getStackTraceList().stream()
                   .limit(KEPT_FRAMES)
                   .map(
@@ -94,7 +101,7 @@ final class SparkErrors {
   private static String fileReason(
       @Nullable String errorClass,
       List<FetchErrorDetailsResponse.Error> chain,
-      SessionState session) {
+      RemoteSession session) {
     if (errorClass == null || !errorClass.matches("FAILED_READ_FILE.NO_HINT|TASK_WRITE_FAILED")) {
       return "";
     }
@@ -104,36 +111,11 @@ final class SparkErrors {
         .filter(line -> !line.contains(errorClass))
         .distinct()
         .limit(3)
-        .map(line -> "\n  " + Ascii.truncate(session.link().redact(line), 300, "..."))
+        .map(line -> "\n  " + Ascii.truncate(session.redact(line), 300, "..."))
         .collect(Collectors.joining());
   }
 
-  private static List<FetchErrorDetailsResponse.Error> fetchChain(
-      ErrorInfo info, SessionState session) {
-    if (!info.containsMetadata("errorId")) {
-      return List.of();
-    }
-    var request =
-        FetchErrorDetailsRequest.newBuilder()
-            .setSessionId(session.id())
-            .setUserContext(session.user())
-            .setErrorId(info.getMetadataOrThrow("errorId"))
-            .build();
-    FetchErrorDetailsResponse reply =
-        session
-            .askAboutError(
-                () ->
-                    session.run(
-                        attempts ->
-                            attempts.reply(
-                                attempts.watch(
-                                    Call.of(
-                                        session.link(),
-                                        Methods.unary(
-                                            "FetchErrorDetails",
-                                            FetchErrorDetailsResponse.parser()),
-                                        request)))))
-            .orElse(FetchErrorDetailsResponse.getDefaultInstance());
+  private static List<FetchErrorDetailsResponse.Error> chainOf(FetchErrorDetailsResponse reply) {
     List<FetchErrorDetailsResponse.Error> chain = new ArrayList<>();
     for (int at = reply.hasRootErrorIdx() ? reply.getRootErrorIdx() : -1;
         at >= 0 && chain.size() < reply.getErrorsCount(); ) {

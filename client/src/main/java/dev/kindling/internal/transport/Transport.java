@@ -7,7 +7,9 @@ import dev.kindling.internal.proto.ConfigRequest;
 import dev.kindling.internal.proto.ConfigResponse;
 import dev.kindling.internal.proto.ExecutePlanResponse;
 import dev.kindling.internal.proto.Plan;
+import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One session on one server: the seam between plans and the network. Thread-safe. */
@@ -15,8 +17,18 @@ public interface Transport extends AutoCloseable {
   /** The server's Spark version. */
   String version();
 
-  /** Starts a plan. Each of its responses is given exactly once, whatever the network does. */
-  Responses execute(Plan plan);
+  /**
+   * Starts a plan. Each of its responses is given exactly once, whatever the network does.
+   *
+   * @param operationId a new UUID
+   * @param timeout in place of the connection's, unless null
+   */
+  Responses execute(Plan plan, String operationId, @Nullable Duration timeout);
+
+  /** Starts a plan under a new id, with the connection's timeout. */
+  default Responses execute(Plan plan) {
+    return execute(plan, UUID.randomUUID().toString(), null);
+  }
 
   AnalyzePlanResponse analyze(AnalyzePlanRequest.Builder request);
 
@@ -35,6 +47,9 @@ public interface Transport extends AutoCloseable {
   interface Responses extends AutoCloseable {
     /** The next response, or null after the last. */
     @Nullable ExecutePlanResponse next();
+
+    /** Closes from any thread. A waiting or later {@link #next} gives the reason in its error. */
+    void cancel(String reason);
 
     @Override
     void close();

@@ -2,11 +2,9 @@ package dev.kindling.internal.transport;
 
 import com.google.common.io.ByteStreams;
 import com.google.protobuf.UnsafeByteOperations;
-import dev.kindling.CancelledException;
 import dev.kindling.ConnectionException;
 import dev.kindling.internal.proto.AddArtifactsRequest;
 import dev.kindling.internal.proto.AddArtifactsResponse;
-import io.grpc.MethodDescriptor;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -18,9 +16,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReentrantLock;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 
@@ -29,12 +26,14 @@ final class Uploads {
   private static final int CHUNK_BYTES = 512 << 10;
   private static final int CHECKSUM_TRIES = 3;
 
-  private final SessionState session;
+  private final Retrier retrier;
+  private final RemoteSession session;
   private final Set<String> sent = ConcurrentHashMap.newKeySet();
-  private final Lock sending = new ReentrantLock();
+  private final Semaphore sending = new Semaphore(1);
 
-  Uploads(SessionState session) {
-    this.session = session;
+  Uploads(Retrier retrier) {
+    this.retrier = retrier;
+    this.session = retrier.session();
   }
 
   void upload(List<Transport.Artifact> artifacts) {
@@ -42,16 +41,18 @@ final class Uploads {
       return;
     }
     if (artifacts.stream().anyMatch(artifact -> artifact.name().startsWith("jars/"))) {
-      session.noteCode();
+      session.hasCode().set(true);
     }
+    // Another connection may have given a shared session these jars.
+    AtomicBoolean mayHaveThem = new AtomicBoolean(session.endpoint().sessionIsShared);
+    boolean unused =
+        retrier.run(retrier.policy(), attempts -> sendAll(artifacts, attempts, mayHaveThem));
+  }
+
+  private boolean sendAll(
+      List<Transport.Artifact> artifacts, Attempts attempts, AtomicBoolean mayHaveThem) {
+    attempts.acquire(sending);
     try {
-      sending.lockInterruptibly();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new CancelledException("The upload was cancelled: its thread was interrupted.");
-    }
-    try {
-      AtomicInteger attempt = new AtomicInteger();
       for (int tries = 0; !missing(artifacts).isEmpty(); tries++) {
         if (tries == CHECKSUM_TRIES) {
           throw new ConnectionException(
@@ -62,11 +63,11 @@ final class Uploads {
                   + tries
                   + " times: something on the way damages data.");
         }
-        sent.addAll(
-            session.run(attempts -> send(missing(artifacts), attempts, attempt.getAndIncrement())));
+        sent.addAll(send(missing(artifacts), attempts, mayHaveThem.getAndSet(true)));
       }
+      return true;
     } finally {
-      sending.unlock();
+      sending.release();
     }
   }
 
@@ -80,29 +81,23 @@ final class Uploads {
 
   /** The names of those that arrived whole. A bad checksum is no gRPC error, only a flag. */
   private List<String> send(
-      Collection<Transport.Artifact> artifacts, Attempts attempts, int attempt) {
-    Call<AddArtifactsRequest, AddArtifactsResponse> call =
-        attempts.watch(
-            new Call<>(
-                session.link(),
-                Methods.of(
-                    MethodDescriptor.MethodType.CLIENT_STREAMING,
-                    "AddArtifacts",
-                    AddArtifactsResponse.parser())));
+      Collection<Transport.Artifact> artifacts, Attempts attempts, boolean mayHaveThem) {
+    RpcCall<AddArtifactsRequest, AddArtifactsResponse> call = session.calls().addArtifacts();
+    attempts.watch(call);
     Map<String, String> names = new HashMap<>();
     for (Transport.Artifact artifact : artifacts) {
       // Spark 3.5 refuses a jar that it has, as it may after a reply was lost.
       String name =
-          attempt == 0
-              ? artifact.name()
-              : artifact.name().replaceFirst("\\.jar$", "-" + UUID.randomUUID() + ".jar");
+          mayHaveThem
+              ? artifact.name().replaceFirst("\\.jar$", "-" + UUID.randomUUID() + ".jar")
+              : artifact.name();
       names.put(name, artifact.name());
       sendChunks(artifact, name, call, attempts);
     }
     attempts.check();
     call.finishSending();
     AddArtifactsResponse reply = attempts.reply(call);
-    session.observe(reply.getServerSideSessionId());
+    session.watch().observe(reply.getServerSideSessionId());
     return reply.getArtifactsList().stream()
         .filter(AddArtifactsResponse.ArtifactSummary::getIsCrcSuccessful)
         .flatMap(summary -> Stream.ofNullable(names.get(summary.getName())))
@@ -112,7 +107,7 @@ final class Uploads {
   private void sendChunks(
       Transport.Artifact artifact,
       String name,
-      Call<AddArtifactsRequest, ?> call,
+      RpcCall<AddArtifactsRequest, ?> call,
       Attempts attempts) {
     long chunks = Math.max(1, (artifact.size() + CHUNK_BYTES - 1) / CHUNK_BYTES);
     try (InputStream in = artifact.bytes().openStream()) {
@@ -125,12 +120,7 @@ final class Uploads {
             AddArtifactsRequest.ArtifactChunk.newBuilder()
                 .setData(UnsafeByteOperations.unsafeWrap(bytes))
                 .setCrc(crc.getValue());
-        var request =
-            AddArtifactsRequest.newBuilder()
-                .setSessionId(session.id())
-                .setUserContext(session.user())
-                .setClientType(session.clientType());
-        session.serverSideId().ifPresent(request::setClientObservedServerSideSessionId);
+        var request = session.calls().artifactsRequest();
         if (chunks == 1) {
           // The server finishes a chunked artifact only on a later chunk.
           request.getBatchBuilder().addArtifactsBuilder().setName(name).setData(chunk);

@@ -10,22 +10,37 @@ import io.grpc.StatusRuntimeException;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.concurrent.TimeUnit;
+import java.util.concurrent.RejectedExecutionException;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
-/** One gRPC call, whose replies wait in a short queue for the thread that made it. */
-final class Call<Q, R> {
+/**
+ * One gRPC call, whose replies wait in a short queue for their reader. Only {@link #cancel} may be
+ * called while another thread uses it.
+ */
+final class RpcCall<Q, R> {
   /** Replies that may arrive ahead of the reader, so that it decodes while the network works. */
   private static final int AHEAD = 4;
 
+  private final GrpcChannel.Connection connection;
+  private final Scheduler scheduler;
   private final ClientCall<Q, R> call;
+  private final Object outbound = new Object();
   private final Deque<R> replies = new ArrayDeque<>();
+  private boolean cancelled;
   private @Nullable StatusRuntimeException end;
-  private volatile long lastSign = System.nanoTime();
+  private volatile long lastSign;
 
-  Call(Link link, MethodDescriptor<Q, R> method) {
-    Metadata headers = link.headers();
+  RpcCall(GrpcChannel channel, MethodDescriptor<Q, R> method) {
+    this(channel, method, AHEAD);
+  }
+
+  /** With {@code ahead} zero, no reply is ever taken from the network. */
+  RpcCall(GrpcChannel channel, MethodDescriptor<Q, R> method, int ahead) {
+    Metadata headers = channel.headers().next();
+    connection = channel.connection();
+    scheduler = channel.scheduler();
+    lastSign = scheduler.nanoTime();
     ClientStreamTracer.Factory bytesArriving =
         new ClientStreamTracer.Factory() {
           @Override
@@ -34,30 +49,67 @@ final class Call<Q, R> {
             return new ClientStreamTracer() {
               @Override
               public void inboundWireSize(long bytes) {
-                lastSign = System.nanoTime();
+                lastSign = scheduler.nanoTime();
               }
             };
           }
         };
-    call = link.newCall(method, CallOptions.DEFAULT.withStreamTracerFactory(bytesArriving));
-    call.start(new Listener(), headers);
-    call.request(AHEAD);
+    call =
+        connection
+            .channel()
+            .newCall(method, CallOptions.DEFAULT.withStreamTracerFactory(bytesArriving));
+    operate(
+        () -> {
+          call.start(new Listener(), headers);
+          if (ahead > 0) {
+            call.request(ahead);
+          }
+        });
   }
 
-  /** Starts a call that has one request. */
-  static <Q, R> Call<Q, R> of(Link link, MethodDescriptor<Q, R> method, Q request) {
-    Call<Q, R> call = new Call<>(link, method);
-    call.send(request);
-    call.finishSending();
-    return call;
+  /** Sends the call's only request. */
+  RpcCall<Q, R> with(Q request) {
+    send(request);
+    finishSending();
+    return this;
   }
 
   void send(Q request) {
-    call.sendMessage(request);
+    operate(() -> call.sendMessage(request));
   }
 
   void finishSending() {
-    call.halfClose();
+    operate(call::halfClose);
+  }
+
+  void cancel() {
+    if (!hasEnded()) {
+      operate(
+          () -> {
+            cancelled = true;
+            call.cancel("the client no longer waits", null);
+          });
+    }
+  }
+
+  /** gRPC's calls are not thread-safe, and throw if they are used after a cancel. */
+  private void operate(Runnable operation) {
+    synchronized (outbound) {
+      try {
+        if (!cancelled && !connection.isBroken()) {
+          operation.run();
+        }
+      } catch (RejectedExecutionException e) {
+        cancelled = true;
+        signal(this::endAsBroken);
+      }
+    }
+  }
+
+  private void endAsBroken() {
+    if (end == null) {
+      end = Status.UNAVAILABLE.withDescription("its I/O thread has ended").asRuntimeException();
+    }
   }
 
   /** Waits for a reply or the end. False means that no byte came for as long as {@code silence}. */
@@ -72,12 +124,12 @@ final class Call<Q, R> {
 
   private synchronized boolean await(BooleanSupplier condition, Duration silence, Duration limit)
       throws InterruptedException {
-    long start = System.nanoTime();
+    long start = scheduler.nanoTime();
     if (Thread.interrupted()) {
       throw new InterruptedException();
     }
-    while (end == null && !condition.getAsBoolean()) {
-      long now = System.nanoTime();
+    while (!hasEnded() && !condition.getAsBoolean()) {
+      long now = scheduler.nanoTime();
       long left =
           Math.min(
               silence.toNanos() - Math.min(now - start, now - lastSign),
@@ -85,12 +137,15 @@ final class Call<Q, R> {
       if (left <= 0) {
         return false;
       }
-      TimeUnit.NANOSECONDS.timedWait(this, left);
+      scheduler.await(this, left);
     }
     return true;
   }
 
   synchronized boolean hasEnded() {
+    if (connection.isBroken()) {
+      endAsBroken();
+    }
     return end != null;
   }
 
@@ -100,20 +155,17 @@ final class Call<Q, R> {
     synchronized (this) {
       reply = replies.poll();
       if (reply == null && end != null && !end.getStatus().isOk()) {
+        // A reply that did not fit the heap is no fault of the network.
+        if (end.getCause() instanceof OutOfMemoryError full) {
+          throw full;
+        }
         throw end;
       }
     }
     if (reply != null) {
-      call.request(1);
+      operate(() -> call.request(1));
     }
     return reply;
-  }
-
-  /** May be called from any thread. */
-  void cancel() {
-    if (!hasEnded()) {
-      call.cancel("the client no longer waits", null);
-    }
   }
 
   private synchronized void signal(Runnable change) {
@@ -129,7 +181,7 @@ final class Call<Q, R> {
 
     @Override
     public void onReady() {
-      signal(() -> lastSign = System.nanoTime());
+      signal(() -> lastSign = scheduler.nanoTime());
     }
 
     @Override
