@@ -141,7 +141,7 @@ class ConnectionIT extends SparkTest {
       try (Spark own = Spark.connect(url)) {
         if (turn == 0) {
           own.sql("create temporary view kept as select id from range(0, 3, 1, 1)");
-          own.register("twice", Udf.of("long", "long", (Long x) -> 2 * x));
+          own.register("twice", Udf.of("x long", "long", (Long x) -> 2 * x));
         }
         assertThat(value(own.table("kept").apply("n int", count))).isEqualTo(3);
         assertThat(value(own.sql("select sum(twice(id)) from kept"))).isEqualTo(6L);

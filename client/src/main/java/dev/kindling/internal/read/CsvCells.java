@@ -2,7 +2,7 @@ package dev.kindling.internal.read;
 
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
-import dev.kindling.internal.wire.SqlText;
+import dev.kindling.internal.wire.SqlFragments;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -49,17 +49,21 @@ record CsvCells(Map<String, String> given) {
 
   /** The value, or null if the text is not exactly one. */
   private static String exact(String text, DataType type) {
-    String cast = SqlText.tryCast(text, type);
+    String cast = SqlFragments.tryCast(text, type);
     if (type.isIntegral()) {
-      String number = SqlText.tryCast(text, WIDE);
+      String number = SqlFragments.tryCast(text, WIDE);
       return "coalesce(%s, IF(%s %% 1 = 0, %s, NULL))"
-          .formatted(cast, number, SqlText.tryCast(number, type));
+          .formatted(cast, number, SqlFragments.tryCast(number, type));
     }
     if (type instanceof DataType.Decimal decimal) {
       DataType finest = new DataType.Decimal(38, 38 - decimal.precision() + decimal.scale());
       String rounded = matches(text, "\\.\\d{" + decimal.scale() + "}0*[1-9]\\d*$");
       return "IF(NOT %s AND %s = %s, %s, NULL)"
-          .formatted(rounded, SqlText.tryCast(cast, finest), SqlText.tryCast(text, finest), cast);
+          .formatted(
+              rounded,
+              SqlFragments.tryCast(cast, finest),
+              SqlFragments.tryCast(text, finest),
+              cast);
     }
     if (type == Simple.FLOAT || type == Simple.DOUBLE) {
       return "IF(%s, NULL, %s)".formatted(isInexact(text, cast, type), cast);
@@ -90,20 +94,23 @@ record CsvCells(Map<String, String> given) {
                 number,
                 type == Simple.FLOAT ? "16777216D" : "9007199254740992D",
                 matches(text, "^[-+]?\\d{1,18}$"),
-                SqlText.tryCast(number, Simple.LONG),
-                SqlText.tryCast(text, Simple.LONG),
-                SqlText.tryCast(number, whole),
-                SqlText.tryCast(text, whole));
+                SqlFragments.tryCast(number, Simple.LONG),
+                SqlFragments.tryCast(text, Simple.LONG),
+                SqlFragments.tryCast(number, whole),
+                SqlFragments.tryCast(text, whole));
     return "(%s) OR (%s) OR (%s) OR (%s)".formatted(suffixed, overflows, underflows, rounds);
   }
 
   private static String matches(String text, String pattern) {
-    return "regexp_like(" + text + ", " + SqlText.string(pattern) + ")";
+    return "regexp_like(" + text + ", " + SqlFragments.string(pattern) + ")";
   }
 
   /** SQL that fails with a message about the file: the text before, a value, and the text after. */
   static String raise(String before, String value, String after) {
     return "raise_error(concat('read: ', _metadata.file_path, %s, %s, %s))"
-        .formatted(SqlText.string(": " + before), SqlText.brief(value), SqlText.string(after));
+        .formatted(
+            SqlFragments.string(": " + before),
+            SqlFragments.brief(value),
+            SqlFragments.string(after));
   }
 }

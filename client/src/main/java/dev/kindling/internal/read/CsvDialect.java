@@ -1,6 +1,6 @@
 package dev.kindling.internal.read;
 
-import dev.kindling.internal.wire.SqlText;
+import dev.kindling.internal.wire.SqlFragments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -36,7 +36,7 @@ record CsvDialect(String delimiter, String quote, String escape) {
         "(?<!^|%2$s)%1$s(?!\\s*($|%2$s))".formatted(Pattern.quote(quote), Pattern.quote(delimiter));
     return isOdd(bare)
         + " AND "
-        + isOdd("regexp_replace(" + bare + ", " + SqlText.string(inside) + ", '')");
+        + isOdd("regexp_replace(" + bare + ", " + SqlFragments.string(inside) + ", '')");
   }
 
   /** SQL for whether a line's last quote begins a cell, and cannot be the end of one. */
@@ -44,7 +44,7 @@ record CsvDialect(String delimiter, String quote, String escape) {
     String opener =
         "(^|%2$s)%1$s(?!\\s*($|%2$s))[^%1$s]*+$"
             .formatted(Pattern.quote(quote), Pattern.quote(delimiter));
-    return "regexp_like(" + withoutEscapedQuotes(line) + ", " + SqlText.string(opener) + ")";
+    return "regexp_like(" + withoutEscapedQuotes(line) + ", " + SqlFragments.string(opener) + ")";
   }
 
   private String isOdd(String text) {
@@ -52,7 +52,7 @@ record CsvDialect(String delimiter, String quote, String escape) {
   }
 
   private static String remove(String text, String part) {
-    return "replace(" + text + ", " + SqlText.string(part) + ")";
+    return "replace(" + text + ", " + SqlFragments.string(part) + ")";
   }
 
   /**

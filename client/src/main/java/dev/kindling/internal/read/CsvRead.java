@@ -6,8 +6,8 @@ import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action.SqlColumn;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.util.Names;
+import dev.kindling.internal.wire.SqlFragments;
 import dev.kindling.internal.wire.SqlRelation;
-import dev.kindling.internal.wire.SqlText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -72,7 +72,7 @@ final class CsvRead {
                     raw.stream().allMatch(field -> field.type() == Simple.STRING)
                         ? ""
                         : " of the declared types"),
-            "trim(" + SqlText.string("\r\n") + " FROM " + BAD_ROW + ")",
+            "trim(" + SqlFragments.string("\r\n") + " FROM " + BAD_ROW + ")",
             "");
     List<SqlColumn> selected = new ArrayList<>();
     for (Field cell : cells) {

@@ -7,8 +7,8 @@ import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action.SqlColumn;
 import dev.kindling.internal.util.Names;
 import dev.kindling.internal.util.ValueText;
+import dev.kindling.internal.wire.SqlFragments;
 import dev.kindling.internal.wire.SqlRelation;
-import dev.kindling.internal.wire.SqlText;
 import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
@@ -88,11 +88,13 @@ final class CsvSurvey {
                 new SqlColumn("block", "_metadata.file_block_start"),
                 new SqlColumn("place", "monotonically_increasing_id()")))
         .where(
-            comment.isEmpty() ? "true" : "NOT startswith(line, " + SqlText.string(comment) + ")");
+            comment.isEmpty()
+                ? "true"
+                : "NOT startswith(line, " + SqlFragments.string(comment) + ")");
   }
 
   private Findings run(boolean declared) {
-    String quote = SqlText.string(dialect.quote());
+    String quote = SqlFragments.string(dialect.quote());
     String bare = dialect.withoutEscapedQuotes(LINE);
     String hasQuote = "contains(line, %1$s) AND contains(%2$s, %1$s)".formatted(quote, bare);
     String odd = "contains(line, %s) AND %s".formatted(quote, dialect.opensOrClosesACell(LINE));
@@ -101,7 +103,7 @@ final class CsvSurvey {
     String endsInReturn = "endswith(line, chr(13))";
     String notUtf8 =
         charset.equals(StandardCharsets.UTF_8)
-            ? SqlText.isNotUtf8(LINE, files.session().version())
+            ? SqlFragments.isNotUtf8(LINE, files.session().features())
             : "false";
     List<SqlColumn> facts =
         List.of(
@@ -115,7 +117,7 @@ final class CsvSurvey {
             new SqlColumn("returns", "count_if(" + endsInReturn + ")"),
             new SqlColumn("lastReturns", "max_by(" + endsInReturn + ", place)"),
             new SqlColumn(
-                "quotedNa", "count_if(contains(line, " + SqlText.string(quotedNa()) + "))"),
+                "quotedNa", "count_if(contains(line, " + SqlFragments.string(quotedNa()) + "))"),
             new SqlColumn("na", "count_if(contains(line, 'NA'))"),
             // Besides the answer, a set makes Spark aggregate in a hash table, and not by sorting.
             new SqlColumn("notUtf8", "collect_set(IF(" + notUtf8 + ", true, NULL))"));
@@ -333,13 +335,13 @@ final class CsvSurvey {
         "replace(%s, %s, chr(1))"
             .formatted(
                 dialect.withoutEscapedQuotes("trim(chr(13) FROM line)"),
-                SqlText.string(quotedNa()));
+                SqlFragments.string(quotedNa()));
     String cells =
         "split(regexp_replace(%s, %s, 'x'), %s)"
             .formatted(
                 marked,
-                SqlText.string(quote + ".*?" + quote),
-                SqlText.string(Pattern.quote(dialect.delimiter())));
+                SqlFragments.string(quote + ".*?" + quote),
+                SqlFragments.string(Pattern.quote(dialect.delimiter())));
     String found =
         "explode(filter(transform(%s, (cell, i) -> struct(cell, IF(size(%1$s) = %d, i, -1) AS position)), x -> x.cell IN ('NA', chr(1))))"
             .formatted(cells, columns.size());

@@ -3,7 +3,7 @@ package dev.kindling.internal.write;
 import dev.kindling.internal.driver.WriteMode;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.read.FormatOptions;
-import dev.kindling.internal.wire.SqlText;
+import dev.kindling.internal.wire.SqlFragments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -93,9 +93,10 @@ final class CatalogWrite {
     List<String> properties = new ArrayList<>();
     TableWrite.properties(run.session, table)
         .forEach(
-            (key, value) -> properties.add(SqlText.literal(key) + " = " + SqlText.literal(value)));
+            (key, value) ->
+                properties.add(SqlFragments.literal(key) + " = " + SqlFragments.literal(value)));
     if (details.containsKey("Comment")) {
-      properties.add("'comment' = " + SqlText.literal(details.get("Comment")));
+      properties.add("'comment' = " + SqlFragments.literal(details.get("Comment")));
     }
     String location = details.get("Location");
     Map<String, String> all =

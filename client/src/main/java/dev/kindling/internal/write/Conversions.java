@@ -2,7 +2,7 @@ package dev.kindling.internal.write;
 
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
-import dev.kindling.internal.wire.SqlText;
+import dev.kindling.internal.wire.SqlFragments;
 import java.util.List;
 import java.util.Map;
 
@@ -37,7 +37,7 @@ final class Conversions {
       return value;
     }
     if (widens(from, to)) {
-      return SqlText.cast(value, to);
+      return SqlFragments.cast(value, to);
     }
     String quote = from == Simple.STRING ? "\"" : "";
     String refusal =
@@ -48,10 +48,10 @@ final class Conversions {
             quote
                 + ".\n  Cast the column first if the change is meant, or change the target's type.");
     if (!from.isNumeric() || !to.isNumeric()) {
-      return Refusals.unless(value + " IS NOT NULL", refusal, SqlText.cast("NULL", to));
+      return Refusals.unless(value + " IS NOT NULL", refusal, SqlFragments.cast("NULL", to));
     }
-    String converted = SqlText.tryCast(value, to);
-    String changed = "NOT (%s <=> %s)".formatted(SqlText.tryCast(converted, from), value);
+    String converted = SqlFragments.tryCast(value, to);
+    String changed = "NOT (%s <=> %s)".formatted(SqlFragments.tryCast(converted, from), value);
     // Spark casts 2^63 to the largest long, and that back to 2^63.
     if (from == Simple.LONG && isFloating(to)) {
       changed += " OR " + converted + " >= 9223372036854775807D";

@@ -129,7 +129,7 @@ final class FileTableWrite {
         Writes.zone(run.session, writing),
         true,
         true,
-        run.session.version());
+        run.session.features());
   }
 
   private static Optional<OptionalLong> insert(

@@ -2,8 +2,9 @@ package dev.kindling.internal.write;
 
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
+import dev.kindling.internal.plan.ServerFeatures;
 import dev.kindling.internal.vector.Types;
-import dev.kindling.internal.wire.SqlText;
+import dev.kindling.internal.wire.SqlFragments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,7 +24,7 @@ record FormatLimits(
     String zone,
     boolean typedPartitions,
     boolean isTable,
-    String sparkVersion) {
+    ServerFeatures server) {
   private static final String USE_PARQUET = "Use Parquet.";
 
   /** For each type of time, the option that has its pattern, and the function that reads it. */
@@ -112,7 +113,9 @@ record FormatLimits(
     if (format.equals(Formats.HIVE_CSV) && type == Simple.STRING) {
       limits.add(
           new Limit(
-              "contains(%1$s, " + SqlText.string(reading.getOrDefault("escapeChar", "\\")) + ")",
+              "contains(%1$s, "
+                  + SqlFragments.string(reading.getOrDefault("escapeChar", "\\"))
+                  + ")",
               "Hive's CSV reader drops its escape character",
               USE_PARQUET));
     }
@@ -142,7 +145,8 @@ record FormatLimits(
       if (!charset.matches("(?i)UTF-?(8|16|32).*")) {
         limits.add(
             new Limit(
-                "decode(encode(%%1$s, %1$s), %1$s) <> %%1$s".formatted(SqlText.string(charset)),
+                "decode(encode(%%1$s, %1$s), %1$s) <> %%1$s"
+                    .formatted(SqlFragments.string(charset)),
                 charset + " lacks one of its characters",
                 "Use UTF-8."));
       }
@@ -156,7 +160,7 @@ record FormatLimits(
       limits.add(
           new Limit(
               "%1$s(date_format(%%1$s, %2$s), %2$s) <> %%1$s"
-                  .formatted(timeOption.get(1), SqlText.string(pattern)),
+                  .formatted(timeOption.get(1), SqlFragments.string(pattern)),
               "the table's " + timeOption.get(0) + " leaves part of it out",
               "Truncate it first, or use Parquet."));
     }
@@ -175,8 +179,8 @@ record FormatLimits(
     return new Limit(
         "regexp_like(CAST(%%1$s AS STRING), %s) OR CAST(%%1$s AS STRING) = %s"
             .formatted(
-                SqlText.string("[" + characters + "]"),
-                SqlText.string(reading.getOrDefault("serialization.null.format", "\\N"))),
+                SqlFragments.string("[" + characters + "]"),
+                SqlFragments.string(reading.getOrDefault("serialization.null.format", "\\N"))),
         "Hive's text files have no way to quote a delimiter or their null",
         USE_PARQUET);
   }
@@ -185,7 +189,7 @@ record FormatLimits(
     String missing = reading.getOrDefault("nullValue", "");
     limits.add(
         new Limit(
-            "%1$s = " + SqlText.string(missing),
+            "%1$s = " + SqlFragments.string(missing),
             "this CSV would read it back as null",
             "Choose another option(\"nullValue\", ...), or use Parquet."));
     if (!Boolean.parseBoolean(reading.get("multiLine"))) {
@@ -195,7 +199,7 @@ record FormatLimits(
 
   private Limit notUtf8() {
     return new Limit(
-        SqlText.isNotUtf8("%1$s", sparkVersion),
+        SqlFragments.isNotUtf8("%1$s", server),
         "its bytes are not UTF-8",
         "Decode it with its own charset, or use Parquet.");
   }
@@ -241,7 +245,7 @@ record FormatLimits(
       limits.add(
           new Limit(
               "to_utc_timestamp(from_utc_timestamp(%%1$s, %1$s), %1$s) <> %%1$s"
-                  .formatted(SqlText.string(zone)),
+                  .formatted(SqlFragments.string(zone)),
               "the clock shows that time twice in "
                   + zone
                   + ", and a partition's name has no offset",

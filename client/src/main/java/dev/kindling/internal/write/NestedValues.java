@@ -5,7 +5,7 @@ import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.util.Names;
-import dev.kindling.internal.wire.SqlText;
+import dev.kindling.internal.wire.SqlFragments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,7 +38,7 @@ final class NestedValues {
 
   private String rewrite(String value, DataType from, DataType to, String column) {
     if (from == Simple.NULL && to != Simple.NULL) {
-      return SqlText.cast("NULL", to);
+      return SqlFragments.cast("NULL", to);
     }
     if (from instanceof DataType.ArrayOf given && to instanceof DataType.ArrayOf wanted) {
       String element = "e" + variables++;
@@ -80,7 +80,7 @@ final class NestedValues {
       String part = "(" + value + ")." + Names.backticked(given.name());
       String changed = rewrite(part, given.type(), wanted.type(), column + "." + wanted.name());
       unchanged &= changed.equals(part);
-      arguments.add(SqlText.string(wanted.name()) + ", " + changed);
+      arguments.add(SqlFragments.string(wanted.name()) + ", " + changed);
     }
     return unchanged
         ? value

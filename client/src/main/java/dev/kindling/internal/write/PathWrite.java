@@ -181,7 +181,7 @@ final class PathWrite {
         Writes.zone(run.session, options),
         typedPartitions || format.equals("delta"),
         false,
-        run.session.version());
+        run.session.features());
   }
 
   private OptionalLong staged(StagedWrite staged, Shape shape) {

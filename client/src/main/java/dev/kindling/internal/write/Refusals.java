@@ -1,7 +1,7 @@
 package dev.kindling.internal.write;
 
 import com.google.common.base.Throwables;
-import dev.kindling.internal.wire.SqlText;
+import dev.kindling.internal.wire.SqlFragments;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
@@ -22,7 +22,9 @@ final class Refusals {
   static String raise(String before, String value, String after) {
     return "raise_error(concat(%s, %s, %s))"
         .formatted(
-            SqlText.string(OPEN + before), SqlText.brief(value), SqlText.string(after + CLOSE));
+            SqlFragments.string(OPEN + before),
+            SqlFragments.brief(value),
+            SqlFragments.string(after + CLOSE));
   }
 
   /** {@code result}, unless the condition is true. */

@@ -5,7 +5,7 @@ import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.util.Names;
-import dev.kindling.internal.wire.SqlText;
+import dev.kindling.internal.wire.SqlFragments;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -103,7 +103,7 @@ record StoredColumns(List<Column> columns) {
       String narrow = "CAST(" + sql + " AS " + declared + ")";
       sql =
           Refusals.unless(
-              "%s <> %s".formatted(SqlText.cast(narrow, field.type()), sql),
+              "%s <> %s".formatted(SqlFragments.cast(narrow, field.type()), sql),
               Refusals.raise(
                   "column `%s` is %s in the target, which cannot hold "
                       .formatted(field.name(), declared),
@@ -172,7 +172,11 @@ record StoredColumns(List<Column> columns) {
             .formatted(parts.stream().map(Column::sql).collect(Collectors.joining(", ")));
     String shown =
         parts.stream()
-            .map(key -> SqlText.string(key.name() + " = ") + " || " + SqlText.brief(key.sql()))
+            .map(
+                key ->
+                    SqlFragments.string(key.name() + " = ")
+                        + " || "
+                        + SqlFragments.brief(key.sql()))
             .collect(Collectors.joining(" || ', ' || "));
     String refusal =
         Refusals.raise(

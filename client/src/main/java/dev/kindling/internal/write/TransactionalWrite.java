@@ -7,7 +7,7 @@ import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.read.FormatOptions;
 import dev.kindling.internal.util.Names;
-import dev.kindling.internal.wire.SqlText;
+import dev.kindling.internal.wire.SqlFragments;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -235,7 +235,7 @@ final class TransactionalWrite {
         distribution == null
             ? "ALTER TABLE %s UNSET TBLPROPERTIES ('%s')".formatted(table, DISTRIBUTION)
             : "ALTER TABLE %s SET TBLPROPERTIES ('%s' = %s)"
-                .formatted(table, DISTRIBUTION, SqlText.literal(distribution)));
+                .formatted(table, DISTRIBUTION, SqlFragments.literal(distribution)));
   }
 
   private OptionalLong merge() {

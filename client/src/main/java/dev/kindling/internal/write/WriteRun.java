@@ -122,7 +122,7 @@ final class WriteRun {
     try {
       return work.get();
     } catch (QueryException e) {
-      if (session.version().startsWith("3.")
+      if (!session.features().sendsErrorDetails()
           && Objects.toString(e.getMessage(), "").matches("(?s).*(TASK_WRITE_FAILED|awaitResult).*")
           && Refusals.behind(e).isEmpty()
           && rows.columns().stream().anyMatch(column -> Refusals.areIn(column.sql()))) {

@@ -1,8 +1,8 @@
 package dev.kindling.internal.transport;
 
-import com.google.common.collect.HashMultiset;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Iterables;
 import com.google.common.collect.Multiset;
 import com.google.protobuf.Any;
