@@ -8,8 +8,10 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +68,12 @@ final class ApplyCommand implements Callable<Integer> {
       description = "Writes the result to a table, and prints nothing.")
   @Nullable String saveAs;
 
+  @Option(
+      names = "--keep-going",
+      description = "Goes on after a group fails, and adds a column `error` that says why it did.")
+  boolean keepGoing;
+
+  @Mixin ParameterOptions parameters = new ParameterOptions();
   @Mixin SaveOptions save = new SaveOptions();
   @Mixin OutputOptions output = new OutputOptions();
   @Mixin CsvOptions csv = new CsvOptions();
@@ -88,24 +96,46 @@ final class ApplyCommand implements Callable<Integer> {
     }
     output.check();
     Schema declared = declared();
+    Map<String, Object> values = parameters.values();
     Frame local = file == null ? null : csv.read(file);
-    try (Program program = FunctionSource.compile(function)) {
+    try (Program program = FunctionSource.compile(function, values)) {
+      requireUsed(values.keySet(), FunctionSource.assign(program, values));
       FrameFunction compiled = FunctionSource.load(program);
       return connection.use(
           spark -> {
             Table input =
                 (local != null
                         ? spark.copyTo(local)
-                        : sql != null ? spark.sql(sql) : spark.table(Objects.requireNonNull(table)))
+                        : sql != null
+                            ? spark.sql(sql, values)
+                            : spark.table(Objects.requireNonNull(table)))
                     .groupBy(keys.toArray(String[]::new));
-            Table result =
-                declared == null ? input.apply(compiled) : input.apply(declared, compiled);
+            Table result = run(compiled, input, declared);
             if (saveAs != null) {
               save.save(result, saveAs, OptionalLong.empty());
             } else {
               output.write(out -> output.print(result, out));
             }
           });
+    }
+  }
+
+  private Table run(FrameFunction compiled, Table input, @Nullable Schema declared) {
+    if (keepGoing) {
+      return declared == null ? input.tryApply(compiled) : input.tryApply(declared, compiled);
+    }
+    return declared == null ? input.apply(compiled) : input.apply(declared, compiled);
+  }
+
+  /** A misspelled parameter would leave the function with its default, and no sign of that. */
+  private void requireUsed(Set<String> given, Set<String> usedByFunction) {
+    for (String name : given) {
+      if (!usedByFunction.contains(name)
+          && (sql == null || !FunctionParameters.mentions(sql, ":" + name))) {
+        throw new IllegalArgumentException(
+            "--param %s is not used. Write :%s in --sql or %s in a lambda, or give the class of FILE.java a static field of that name."
+                .formatted(name, name, name));
+      }
     }
   }
 

@@ -6,22 +6,15 @@ import dev.kindling.Batches;
 import dev.kindling.QueryException;
 import dev.kindling.Spark;
 import dev.kindling.Table;
-import dev.kindling.frame.DataType;
 import dev.kindling.frame.Frame;
-import dev.kindling.internal.csv.CsvValues;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.Callable;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
@@ -50,12 +43,7 @@ final class SqlCommand implements Callable<Integer> {
       description = "Reads the statements from a file.")
   @Nullable Path file;
 
-  @Option(
-      names = "--param",
-      paramLabel = "NAME[:TYPE]=VALUE",
-      description = "The value of :NAME, a string unless a type is given.")
-  List<String> parameters = new ArrayList<>();
-
+  @Mixin ParameterOptions parameters = new ParameterOptions();
   @Mixin OutputOptions output = new OutputOptions();
   @Mixin ConnectionOptions connection = new ConnectionOptions();
 
@@ -66,7 +54,7 @@ final class SqlCommand implements Callable<Integer> {
       throw new IllegalArgumentException(
           "there is no SQL to run. Give it as an argument, with -f FILE, or on stdin.");
     }
-    Map<String, Object> values = values();
+    Map<String, Object> values = parameters.values();
     output.check();
     return connection.use(spark -> output.write(out -> run(statements, values, spark, out)));
   }
@@ -80,28 +68,6 @@ final class SqlCommand implements Callable<Integer> {
         : file != null
             ? Files.readString(file)
             : UTF_8.newDecoder().decode(ByteBuffer.wrap(System.in.readAllBytes())).toString();
-  }
-
-  private Map<String, Object> values() {
-    Map<String, Object> values = new HashMap<>();
-    for (String parameter : parameters) {
-      Matcher parts =
-          Pattern.compile("(\\w+)(?::([^=]+))?=(.*)", Pattern.DOTALL).matcher(parameter);
-      if (!parts.matches()) {
-        throw new IllegalArgumentException("--param takes NAME=VALUE or NAME:TYPE=VALUE.");
-      }
-      try {
-        values.put(
-            parts.group(1),
-            CsvValues.parse(
-                parts.group(3),
-                DataType.parse(Objects.requireNonNullElse(parts.group(2), "string")),
-                '.'));
-      } catch (IllegalArgumentException e) {
-        throw new IllegalArgumentException("--param " + parts.group(1) + ": " + e.getMessage(), e);
-      }
-    }
-    return values;
   }
 
   private void run(

@@ -11,6 +11,7 @@ import dev.kindling.internal.loader.PatternSwitches;
 import dev.kindling.internal.ship.reach.Mentions;
 import dev.kindling.internal.spark.ErrorCatalog;
 import dev.kindling.internal.spark.Payload;
+import dev.kindling.internal.task.RecordAdapter;
 import dev.kindling.internal.transport.Transport;
 import dev.kindling.udf.PerExecutor;
 import java.io.IOException;
@@ -54,6 +55,7 @@ final class OwnJars {
                     Payload.class,
                     PatternSwitches.class,
                     PerExecutor.class,
+                    RecordAdapter.class,
                     ErrorCatalog.class,
                     Csv.class,
                     ArrowIpc.class)));
