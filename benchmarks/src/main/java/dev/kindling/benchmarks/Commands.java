@@ -2,8 +2,8 @@ package dev.kindling.benchmarks;
 
 import com.google.common.base.Splitter;
 import dev.kindling.internal.transport.Version;
-import dev.kindling.local.internal.JavaCommand;
-import dev.kindling.local.internal.MavenJars;
+import dev.kindling.local.launch.JavaCommand;
+import dev.kindling.local.launch.MavenJars;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;

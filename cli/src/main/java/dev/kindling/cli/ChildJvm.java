@@ -3,7 +3,6 @@ package dev.kindling.cli;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.collect.Lists;
-import dev.kindling.internal.session.ProgressBar;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -27,7 +26,7 @@ final class ChildJvm {
   /** The options that keep a JVM of any version quiet, and hand the command line's settings on. */
   static List<String> options(ConnectionOptions connection) {
     Map<String, String> properties = new TreeMap<>(Logging.PROPERTIES);
-    properties.put("kindling.terminal", Boolean.toString(ProgressBar.onTerminal()));
+    properties.put("kindling.terminal", Boolean.toString(Terminal.isAttached()));
     properties.put("sun.misc.unsafe.memory.access", "allow");
     connection.timeLimit().ifPresent(limit -> properties.put("kindling.timeout", limit.toString()));
     return Stream.concat(

@@ -3,10 +3,9 @@ package dev.kindling.cli;
 import com.google.common.base.Strings;
 import dev.kindling.Spark;
 import dev.kindling.SparkBuilder;
-import dev.kindling.internal.connect.Settings;
-import dev.kindling.local.internal.Server;
-import dev.kindling.local.internal.ServerSettings;
-import dev.kindling.local.internal.Warehouse;
+import dev.kindling.local.KeptSpark;
+import dev.kindling.local.LocalSpark;
+import dev.kindling.spi.ConnectionRequest;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -54,8 +53,7 @@ final class ConnectionOptions {
   @Option(
       names = "--spark-version",
       paramLabel = "VERSION",
-      description =
-          "The version of the local Spark (default: " + ServerSettings.DEFAULT_VERSION + ").")
+      description = "The version of the local Spark (default: " + LocalSpark.DEFAULT_VERSION + ").")
   @Nullable String sparkVersion;
 
   @Option(
@@ -80,7 +78,7 @@ final class ConnectionOptions {
    * @param variables what makes another process choose it too; an empty value unsets a variable
    * @param own the local server, if it was started for this command alone
    */
-  record Target(SparkBuilder builder, Map<String, String> variables, @Nullable Server own)
+  record Target(SparkBuilder builder, Map<String, String> variables, @Nullable LocalSpark own)
       implements AutoCloseable {
     @Override
     public void close() {
@@ -127,10 +125,10 @@ final class ConnectionOptions {
     return wanted;
   }
 
-  private Optional<LocalState.Running> runningLocal() {
-    return LocalState.find()
+  private Optional<KeptSpark> runningLocal() {
+    return KeptSpark.find()
         .filter(server -> sparkVersion == null || sparkVersion.equals(server.version()))
-        .filter(server -> !temporary && (!delta || server.delta()));
+        .filter(server -> !temporary && (!delta || server.hasDelta()));
   }
 
   /** Only when nothing at all is configured does this fall back to a local server. */
@@ -138,24 +136,29 @@ final class ConnectionOptions {
     if (!wantsLocal()) {
       return new Target(builder(), variables(), null);
     }
-    Optional<LocalState.Running> running = runningLocal();
+    Optional<KeptSpark> running = runningLocal();
     if (running.isPresent()) {
       LOG.info("Using the local Spark that `kindling local start` started.");
       return local(running.get().url(), null);
     }
-    ServerSettings settings = new ServerSettings();
-    settings.version = Objects.requireNonNullElse(sparkVersion, settings.version);
-    settings.delta = delta;
-    settings.warehouse = temporary ? null : Warehouse.ofUser();
     LOG.info(
         "{} local Spark {} for this command. `kindling local start` keeps one running.",
         local ? "Starting a" : "No server is configured, so starting a",
-        settings.version);
-    Server server = Server.start(settings);
+        Objects.requireNonNullElse(sparkVersion, LocalSpark.DEFAULT_VERSION));
+    LocalSpark server = localSpark(sparkVersion, delta, temporary).start();
     return local(server.url(), server);
   }
 
-  private Target local(String url, @Nullable Server own) {
+  static LocalSpark.Builder localSpark(@Nullable String version, boolean delta, boolean temporary) {
+    LocalSpark.Builder server = LocalSpark.builder();
+    Optional.ofNullable(version).ifPresent(server::version);
+    if (delta) {
+      server.delta();
+    }
+    return temporary ? server : server.lasting();
+  }
+
+  private Target local(String url, @Nullable LocalSpark own) {
     return new Target(builder().remote(url), Map.of("SPARK_REMOTE", url), own);
   }
 
@@ -183,7 +186,7 @@ final class ConnectionOptions {
     }
     if (profile != null) {
       System.getenv().keySet().stream()
-          .filter(Settings::yieldsToProfile)
+          .filter(ConnectionRequest::yieldsToProfile)
           .forEach(name -> variables.put(name, ""));
       variables.put("DATABRICKS_CONFIG_PROFILE", profile);
     }

@@ -13,8 +13,8 @@ import dev.kindling.frame.Column;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.FrameBuilder;
 import dev.kindling.frame.Row;
-import dev.kindling.internal.util.Json;
 import dev.kindling.probe.Probes;
+import dev.kindling.tools.Texts;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -71,7 +71,7 @@ final class DoctorCommand implements Callable<Integer> {
     List<Row> rows = findings.build().rows();
     Stdout.println(
         json
-            ? Json.write(ImmutableMap.of("ok", failure == null, "checks", rows))
+            ? Texts.json(ImmutableMap.of("ok", failure == null, "checks", rows))
             : rows.stream().map(DoctorCommand::line).collect(Collectors.joining("\n")));
     return failure == null ? ExitCodes.OK : ExitCodes.of(failure);
   }

@@ -5,8 +5,7 @@ import dev.kindling.ConnectionException;
 import dev.kindling.FunctionException;
 import dev.kindling.KindlingException;
 import dev.kindling.QueryException;
-import dev.kindling.internal.session.ProgressBar;
-import dev.kindling.internal.util.TablePrinter;
+import dev.kindling.tools.Texts;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.charset.CharacterCodingException;
@@ -96,12 +95,12 @@ final class ExitCodes {
   }
 
   private static void print(@Nullable String message) {
-    boolean colour = ProgressBar.onTerminal() && Strings.isNullOrEmpty(System.getenv("NO_COLOR"));
+    boolean colour = Terminal.isAttached() && Strings.isNullOrEmpty(System.getenv("NO_COLOR"));
     // A message may quote the data, which must not get to steer the terminal.
     String safe =
         String.valueOf(message)
             .lines()
-            .map(line -> TablePrinter.escape(line.replace('\t', ' ')))
+            .map(line -> Texts.escape(line.replace('\t', ' ')))
             .collect(Collectors.joining("\n"));
     System.err.println((colour ? "\033[31merror:\033[0m " : "error: ") + safe);
   }

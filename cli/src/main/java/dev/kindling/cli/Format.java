@@ -2,10 +2,10 @@ package dev.kindling.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.collect.AbstractIterator;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
-import dev.kindling.internal.arrow.ArrowWriter;
-import dev.kindling.internal.util.Lookahead;
+import dev.kindling.tools.Outputs;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -47,7 +47,8 @@ enum Format {
 
   void print(Schema schema, Iterable<Frame> frames, OutputStream out) throws IOException {
     if (text == null) {
-      ArrowWriter.writeAll(schema, frames, out, this == FEATHER);
+      (this == FEATHER ? Outputs.arrowFile(schema, frames) : Outputs.arrowStream(schema, frames))
+          .writeTo(out);
       return;
     }
     Writer writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
@@ -57,14 +58,16 @@ enum Format {
   }
 
   private static Iterator<Frame> flushing(Iterator<Frame> frames, Writer writer) {
-    return Lookahead.of(
-        () -> {
-          try {
-            writer.flush();
-          } catch (IOException e) {
-            throw new UncheckedIOException(e);
-          }
-          return frames.hasNext() ? frames.next() : null;
-        });
+    return new AbstractIterator<>() {
+      @Override
+      protected @Nullable Frame computeNext() {
+        try {
+          writer.flush();
+        } catch (IOException e) {
+          throw new UncheckedIOException(e);
+        }
+        return frames.hasNext() ? frames.next() : endOfData();
+      }
+    };
   }
 }

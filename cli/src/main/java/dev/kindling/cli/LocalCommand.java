@@ -1,20 +1,17 @@
 package dev.kindling.cli;
 
-import com.google.common.hash.Hashing;
 import dev.kindling.ConnectionException;
-import dev.kindling.local.internal.Server;
-import dev.kindling.local.internal.ServerSettings;
-import dev.kindling.local.internal.Warehouse;
+import dev.kindling.local.KeptSpark;
+import dev.kindling.local.LocalSpark;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
-import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -32,7 +29,7 @@ final class LocalCommand {
     @Option(
         names = "--spark-version",
         paramLabel = "VERSION",
-        description = "Default: " + ServerSettings.DEFAULT_VERSION + ".")
+        description = "Default: " + LocalSpark.DEFAULT_VERSION + ".")
     @Nullable String version;
 
     @Option(names = "--memory", paramLabel = "SIZE", description = "Its heap (default: 2g).")
@@ -58,31 +55,12 @@ final class LocalCommand {
         description = "Leaves the warehouse out: its tables end with it.")
     boolean temporary;
 
-    ServerSettings settings() {
-      ServerSettings settings = new ServerSettings();
-      settings.version = Objects.requireNonNullElse(version, settings.version);
-      settings.memory = Objects.requireNonNullElse(memory, settings.memory);
-      settings.delta = delta;
-      settings.conf.putAll(conf);
-      settings.dependencies.addAll(dependencies);
-      settings.warehouse = temporary ? null : Warehouse.ofUser();
-      settings.detached = true;
-      return settings;
-    }
-
-    /** Whether a server that runs is all that these options ask for. */
-    boolean areMetBy(LocalState.Running server) {
-      return (version == null || version.equals(server.version()))
-          && (!delta || server.delta())
-          && temporary == (server.warehouse() == null)
-          && ((conf.isEmpty() && dependencies.isEmpty()) || extras().equals(server.extras()));
-    }
-
-    /** A digest, since a setting may be a secret. */
-    String extras() {
-      return Hashing.sha256()
-          .hashString(conf + " " + dependencies, StandardCharsets.UTF_8)
-          .toString();
+    LocalSpark.Builder settings() {
+      LocalSpark.Builder server = ConnectionOptions.localSpark(version, delta, temporary);
+      Optional.ofNullable(memory).ifPresent(server::memory);
+      conf.forEach(server::conf);
+      dependencies.forEach(server::dependency);
+      return server;
     }
   }
 
@@ -94,41 +72,17 @@ final class LocalCommand {
         "Example:",
         "  kindling local start --delta --conf spark.sql.session.timeZone=UTC"
       })
-  @SuppressWarnings("try") // The lock is only held.
   int start(@Mixin StartOptions options) throws IOException {
-    try (FileChannel lock = LocalState.lock()) {
-      LocalState.Running server = LocalState.find().orElse(null);
-      if (server != null && !options.areMetBy(server)) {
-        throw new IllegalArgumentException(
-            "Spark "
-                + server.version()
-                + " is running with other settings. Run `kindling local stop` first.");
-      }
-      if (server == null) {
-        ServerSettings settings = options.settings();
-        Server started = Server.start(settings);
-        server =
-            new LocalState.Running(
-                started.process(),
-                started.url(),
-                settings.version,
-                started.folder(),
-                settings.warehouse == null ? null : settings.warehouse.folder(),
-                settings.hasDelta(),
-                options.extras());
-        LocalState.save(server);
-      }
-      Stdout.println(describe(server));
-    }
+    Stdout.println(describe(KeptSpark.start(options.settings())));
     System.err.println("Commands use it when no other server is configured, or with --local.");
     return ExitCodes.OK;
   }
 
-  private static String describe(LocalState.Running server) {
+  private static String describe(KeptSpark server) {
     return "running: "
         + server
         + "\nwarehouse: "
-        + Objects.toString(server.warehouse(), "none, so its tables end with it");
+        + server.tables().map(Path::toString).orElse("none, so its tables end with it");
   }
 
   @Command(
@@ -139,10 +93,10 @@ final class LocalCommand {
       @Option(names = "--url", description = "Prints only the connection string, with its token.")
           boolean url)
       throws IOException {
-    LocalState.Running server = LocalState.find().orElse(null);
+    KeptSpark server = KeptSpark.find().orElse(null);
     if (server == null) {
       if (!url) {
-        Stdout.println("warehouse: " + Warehouse.ofUser().folder());
+        Stdout.println("warehouse: " + KeptSpark.warehouse());
       }
       throw new ConnectionException(
           ConnectionException.Reason.NOT_CONFIGURED,
@@ -158,18 +112,8 @@ final class LocalCommand {
       footer = {"", "Example:", "  kindling local stop"})
   int stop() throws IOException {
     System.err.println(
-        stopServer() ? "The local Spark has stopped." : "No local Spark is running.");
+        KeptSpark.stop() ? "The local Spark has stopped." : "No local Spark is running.");
     return ExitCodes.OK;
-  }
-
-  @SuppressWarnings("try")
-  private static boolean stopServer() throws IOException {
-    try (FileChannel lock = LocalState.lock()) {
-      Optional<LocalState.Running> server = LocalState.find();
-      server.ifPresent(running -> Server.stop(running.process(), running.folder()));
-      LocalState.forget();
-      return server.isPresent();
-    }
   }
 
   @Command(
@@ -182,9 +126,9 @@ final class LocalCommand {
               description = "Does not ask first.")
           boolean yes)
       throws IOException {
-    Warehouse warehouse = Warehouse.ofUser();
+
     if (!yes) {
-      System.err.print("Remove every table in " + warehouse.folder() + "? [y/N] ");
+      System.err.print("Remove every table in " + KeptSpark.warehouse() + "? [y/N] ");
       String answer =
           new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8)).readLine();
       if (answer == null || !answer.strip().matches("(?i)y|yes")) {
@@ -192,8 +136,7 @@ final class LocalCommand {
             "nothing was removed. To go on without being asked, add --yes.");
       }
     }
-    stopServer();
-    warehouse.reset();
+    KeptSpark.reset();
     System.err.println("The warehouse is empty.");
     return ExitCodes.OK;
   }

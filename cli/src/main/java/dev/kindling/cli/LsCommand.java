@@ -4,9 +4,7 @@ import dev.kindling.Catalog;
 import dev.kindling.frame.Column;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Frame;
-import dev.kindling.internal.plan.Identifiers;
 import java.io.IOException;
-import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -37,11 +35,13 @@ final class LsCommand implements Callable<Integer> {
     if (name == null) {
       return Column.of("catalog", Simple.STRING, catalog.catalogs());
     }
-    List<String> parts = Identifiers.parts(name);
+    String bare =
+        name.matches("`([^`]|``)*`")
+            ? name.substring(1, name.length() - 1).replace("``", "`")
+            : name;
     boolean isSchema =
-        parts.size() > 1
-            || (!catalog.catalogs().contains(parts.get(0))
-                && catalog.schemas().contains(parts.get(0)));
+        (bare.equals(name) && name.contains("."))
+            || (!catalog.catalogs().contains(bare) && catalog.schemas().contains(bare));
     return isSchema
         ? Column.of("table", Simple.STRING, catalog.tables(name))
         : Column.of("schema", Simple.STRING, catalog.schemas(name));

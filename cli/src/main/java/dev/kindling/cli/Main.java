@@ -2,7 +2,7 @@ package dev.kindling.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kindling.internal.transport.Version;
+import dev.kindling.tools.Release;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.PrintStream;
@@ -67,7 +67,7 @@ public final class Main {
                         && type.getAnnotation(Command.class).name().equals(arguments[0]))
             .toList();
     (named.isEmpty() ? COMMANDS : named).forEach(line::addSubcommand);
-    line.getCommandSpec().version("kindling " + Version.current());
+    line.getCommandSpec().version("kindling " + Release.version());
     Optional.ofNullable(line.getSubcommands().get("run"))
         .ifPresent(run -> run.setStopAtPositional(true));
     System.exit(

@@ -2,7 +2,7 @@ package dev.kindling.cli;
 
 import com.google.common.base.Ascii;
 import com.google.common.io.MoreFiles;
-import dev.kindling.internal.util.AtomicFiles;
+import dev.kindling.tools.Outputs;
 import java.io.BufferedOutputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
@@ -69,11 +69,11 @@ record OutputFile(Path path, Format format, boolean gzipped) {
     return ending.matches("[-_\\d]*") ? "" : ending;
   }
 
-  void write(AtomicFiles.Content plain) throws IOException {
-    AtomicFiles.Content content = gzipped ? out -> compress(plain, out) : plain;
+  void write(Outputs.Content plain) throws IOException {
+    Outputs.Content content = gzipped ? out -> compress(plain, out) : plain;
     Path descriptor = openDescriptor();
     if (descriptor == null) {
-      AtomicFiles.write(path, content);
+      Outputs.writeAtomically(path, content);
     } else if (descriptor.toString().matches(".*/(stdout|1)")) {
       Stdout.write(content);
     } else {
@@ -84,7 +84,7 @@ record OutputFile(Path path, Format format, boolean gzipped) {
     }
   }
 
-  private static void compress(AtomicFiles.Content plain, OutputStream out) throws IOException {
+  private static void compress(Outputs.Content plain, OutputStream out) throws IOException {
     GZIPOutputStream zipped = new GZIPOutputStream(out, 1 << 16);
     plain.writeTo(zipped);
     zipped.finish();

@@ -3,7 +3,7 @@ package dev.kindling.cli;
 import dev.kindling.Batches;
 import dev.kindling.Table;
 import dev.kindling.frame.Frame;
-import dev.kindling.internal.util.AtomicFiles;
+import dev.kindling.tools.Outputs;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;
@@ -38,7 +38,7 @@ final class OutputOptions {
         : Objects.requireNonNullElse(format, Format.TABLE);
   }
 
-  void write(AtomicFiles.Content content) throws IOException {
+  void write(Outputs.Content content) throws IOException {
     if (file == null) {
       Stdout.write(content);
     } else {

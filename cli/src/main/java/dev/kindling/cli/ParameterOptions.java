@@ -1,7 +1,7 @@
 package dev.kindling.cli;
 
 import dev.kindling.frame.DataType;
-import dev.kindling.internal.csv.CsvValues;
+import dev.kindling.tools.Texts;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -32,10 +32,9 @@ final class ParameterOptions {
       try {
         values.put(
             parts.group(1),
-            CsvValues.parse(
+            Texts.parse(
                 parts.group(3),
-                DataType.parse(Objects.requireNonNullElse(parts.group(2), "string")),
-                '.'));
+                DataType.parse(Objects.requireNonNullElse(parts.group(2), "string"))));
       } catch (IllegalArgumentException e) {
         throw new IllegalArgumentException("--param " + parts.group(1) + ": " + e.getMessage(), e);
       }

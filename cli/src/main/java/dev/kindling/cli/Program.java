@@ -1,8 +1,8 @@
 package dev.kindling.cli;
 
 import com.google.common.io.MoreFiles;
-import dev.kindling.local.internal.MavenJars;
-import dev.kindling.local.internal.ServerMain;
+import com.google.common.io.RecursiveDeleteOption;
+import dev.kindling.local.launch.MavenJars;
 import java.io.IOException;
 import java.net.URL;
 import java.net.URLClassLoader;
@@ -14,6 +14,7 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** A single source file, compiled for Java 17 against Kindling and its own {@code //DEPS}. */
 final class Program implements AutoCloseable {
@@ -110,6 +111,10 @@ final class Program implements AutoCloseable {
 
   @Override
   public void close() {
-    ServerMain.delete(folder.toFile());
+    try {
+      MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
+    } catch (IOException e) {
+      LoggerFactory.getLogger("dev.kindling").debug("{} is left, or was gone", folder, e);
+    }
   }
 }

@@ -1,7 +1,7 @@
 package dev.kindling.cli;
 
 import com.google.common.collect.Lists;
-import dev.kindling.local.internal.JavaCommand;
+import dev.kindling.local.launch.JavaCommand;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,8 +1,8 @@
 package dev.kindling.cli;
 
-import dev.kindling.local.internal.JavaCommand;
-import dev.kindling.local.internal.MavenJars;
-import dev.kindling.local.internal.ServerMain;
+import dev.kindling.local.launch.JavaCommand;
+import dev.kindling.local.launch.MavenJars;
+import dev.kindling.local.launch.Signals;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -74,7 +74,7 @@ final class ShellCommand implements Callable<Integer> {
                   "-R-Dkindling.preview=true"));
       ChildJvm.options(connection).forEach(option -> arguments.add("-R" + option));
       arguments.addAll(List.of("--feedback", "kindling", script(FEEDBACK)));
-      ServerMain.ignoreSignal("INT");
+      Signals.ignore("INT");
       return ChildJvm.run("jshell", arguments, target);
     }
   }

@@ -2,7 +2,7 @@ package dev.kindling.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kindling.internal.util.AtomicFiles;
+import dev.kindling.tools.Outputs;
 import java.io.BufferedOutputStream;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
@@ -22,7 +22,7 @@ final class Stdout extends FilterOutputStream {
     super(new FileOutputStream(FileDescriptor.out));
   }
 
-  static void write(AtomicFiles.Content content) throws IOException {
+  static void write(Outputs.Content content) throws IOException {
     OutputStream out = new BufferedOutputStream(new Stdout(), 1 << 16);
     try {
       content.writeTo(out);

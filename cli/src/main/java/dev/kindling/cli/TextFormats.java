@@ -4,16 +4,14 @@ import com.google.common.base.CharMatcher;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Row;
 import dev.kindling.frame.Schema;
-import dev.kindling.internal.util.Json;
-import dev.kindling.internal.util.TablePrinter;
-import dev.kindling.internal.util.ValueText;
-import dev.kindling.internal.vector.Frames;
+import dev.kindling.tools.Texts;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -24,7 +22,7 @@ final class TextFormats {
   /** Columns are lined up within a page, so that a result of any size can stream. */
   private static final int PAGE_ROWS = 10_000;
 
-  private static final long PAGE_BYTES = 16 << 20;
+  private static final long PAGE_CHARACTERS = 16 << 20;
   private static final CharMatcher NEEDS_QUOTES = CharMatcher.anyOf(",\"\r\n");
 
   private TextFormats() {}
@@ -34,30 +32,41 @@ final class TextFormats {
     String gap = "";
     do {
       List<Frame> page = new ArrayList<>(List.of(Frame.builder(schema).build()));
-      for (long rows = 0, bytes = 0;
-          rows < PAGE_ROWS && bytes < PAGE_BYTES && batches.hasNext(); ) {
+      for (long rows = 0, characters = 0;
+          rows < PAGE_ROWS && characters < PAGE_CHARACTERS && batches.hasNext(); ) {
         Frame batch = batches.next();
         page.add(batch);
         rows += batch.rowCount();
-        bytes += Frames.unwrap(batch).byteSize();
+        characters += batch.rows().stream().mapToLong(row -> Texts.exact(row).length()).sum();
       }
-      out.write(gap + TablePrinter.print(Frame.concat(page), ValueText::exact) + "\n");
+      out.write(gap + Texts.table(Frame.concat(page)) + "\n");
       gap = "\n";
     } while (batches.hasNext());
   }
 
-  /** Null is an empty field, and the empty string is a pair of quotes. */
+  /**
+   * Null is an empty field, and the empty string is a pair of quotes. A row of nothing but nulls is
+   * spelled NA, since readers take an empty one for padding.
+   */
   static void csv(Schema schema, Iterable<Frame> frames, Writer out) throws IOException {
     Function<@Nullable Object, String> cell =
         value -> {
           String text = value == null ? "" : flat(value);
           return value != null
-                  && (text.isEmpty() || text.equals("NA") || NEEDS_QUOTES.matchesAnyOf(text))
+                  && (text.isBlank() || text.equals("NA") || NEEDS_QUOTES.matchesAnyOf(text))
               ? '"' + text.replace("\"", "\"\"") + '"'
               : text;
         };
     out.write(line(schema.names(), cell, ",") + "\n");
-    rows(frames, out, row -> line(row.values(), cell, ",") + "\n");
+    rows(
+        frames,
+        out,
+        row ->
+            line(
+                    row.values(),
+                    row.values().stream().allMatch(Objects::isNull) ? value -> "NA" : cell,
+                    ",")
+                + "\n");
   }
 
   /** Null is \N, and tabs, line breaks and backslashes are escaped, as PostgreSQL's COPY has it. */
@@ -78,13 +87,13 @@ final class TextFormats {
   static void json(Schema schema, Iterable<Frame> frames, Writer out) throws IOException {
     requireDistinctNames(schema);
     AtomicBoolean any = new AtomicBoolean();
-    rows(frames, out, row -> (any.getAndSet(true) ? ",\n" : "[\n") + Json.write(row));
+    rows(frames, out, row -> (any.getAndSet(true) ? ",\n" : "[\n") + Texts.json(row));
     out.write(any.get() ? "\n]\n" : "[]\n");
   }
 
   static void jsonLines(Schema schema, Iterable<Frame> frames, Writer out) throws IOException {
     requireDistinctNames(schema);
-    rows(frames, out, row -> Json.write(row) + "\n");
+    rows(frames, out, row -> Texts.json(row) + "\n");
   }
 
   /** A reader of JSON would keep only one of two members with the same name. */
@@ -97,7 +106,7 @@ final class TextFormats {
         value ->
             value == null
                 ? ""
-                : TablePrinter.escape(
+                : Texts.escape(
                     flat(value)
                         .replaceAll("[\\\\|*`<\\[&~]|\\b_|_\\b", "\\\\$0")
                         .replaceAll("\r?\n", "<br>"));
@@ -126,7 +135,7 @@ final class TextFormats {
   /** A value as one cell. Nested values are JSON. */
   private static String flat(Object value) {
     return value instanceof List || value instanceof Map || value instanceof Row
-        ? Json.write(value)
-        : ValueText.exact(value);
+        ? Texts.json(value)
+        : Texts.exact(value);
   }
 }

@@ -3,14 +3,19 @@ package dev.kindling.cli;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kindling.Csv;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Row;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class FormatTest {
   private static final Frame FRAME =
@@ -84,5 +89,31 @@ class FormatTest {
         .hasSize(3)
         .first()
         .isEqualTo("  id  text         x  more");
+  }
+
+  @Test
+  void aCsvFileReadsBackWithItsRowsOfNullsAndOfBlanks(@TempDir Path folder) throws IOException {
+    for (Frame frame :
+        List.of(
+            Frame.builder("n long, s string")
+                .add(null, null)
+                .add(1L, "a")
+                .add(null, "")
+                .add(null, " ")
+                .add(null, null)
+                .build(),
+            Frame.builder("s string")
+                .add((Object) null)
+                .add("a")
+                .add("")
+                .add((Object) null)
+                .build(),
+            Frame.builder("s string").add("a").add("").build())) {
+      Path file = folder.resolve("out.csv");
+      try (OutputStream out = Files.newOutputStream(file)) {
+        Format.CSV.print(frame.schema(), List.of(frame), out);
+      }
+      assertThat(Csv.read(file)).isEqualTo(frame);
+    }
   }
 }

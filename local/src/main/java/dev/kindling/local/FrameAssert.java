@@ -6,9 +6,7 @@ import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Row;
-import dev.kindling.internal.util.Json;
-import dev.kindling.internal.util.TablePrinter;
-import dev.kindling.internal.util.ValueText;
+import dev.kindling.tools.Texts;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -138,12 +136,10 @@ public final class FrameAssert {
       return Math.abs(a.doubleValue() - b.doubleValue())
           <= tolerance * Math.max(1, Math.abs(a.doubleValue()));
     }
-    return Json.write(wanted).equals(Json.write(found)) || Objects.equals(wanted, found);
+    return Texts.json(wanted).equals(Texts.json(found)) || Objects.equals(wanted, found);
   }
 
   private static String text(@Nullable Object value) {
-    return value instanceof String text
-        ? Json.quote(text)
-        : TablePrinter.escape(ValueText.exact(value));
+    return value instanceof String text ? Texts.json(text) : Texts.escape(Texts.exact(value));
   }
 }

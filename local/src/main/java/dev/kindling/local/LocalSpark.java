@@ -4,6 +4,7 @@ import dev.kindling.ConnectionException;
 import dev.kindling.Spark;
 import dev.kindling.local.internal.Server;
 import dev.kindling.local.internal.ServerSettings;
+import dev.kindling.local.internal.Warehouse;
 import java.nio.file.Path;
 
 /**
@@ -18,6 +19,9 @@ import java.nio.file.Path;
  * }</pre>
  */
 public final class LocalSpark implements AutoCloseable {
+  /** The Spark that starts unless another is named. */
+  public static final String DEFAULT_VERSION = ServerSettings.DEFAULT_VERSION;
+
   private final Server server;
 
   private LocalSpark(Server server) {
@@ -65,13 +69,13 @@ public final class LocalSpark implements AutoCloseable {
 
   /** The settings of a server. Not thread-safe. */
   public static final class Builder {
-    private final ServerSettings settings = new ServerSettings();
+    final ServerSettings settings = new ServerSettings();
 
     private Builder() {}
 
     /** The Spark version, such as {@code 4.1.2}. */
     public Builder version(String version) {
-      settings.version = version;
+      settings.namedVersion = version;
       return this;
     }
 
@@ -107,6 +111,14 @@ public final class LocalSpark implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Keeps its tables in the user's {@linkplain KeptSpark#warehouse warehouse}, where they last.
+     */
+    public Builder lasting() {
+      settings.warehouse = Warehouse.ofUser();
+      return this;
+    }
+
     /** The JDK that runs the server. The default is this JVM's. */
     public Builder javaHome(Path home) {
       settings.javaHome = home;
@@ -125,7 +137,7 @@ public final class LocalSpark implements AutoCloseable {
      * @throws ConnectionException if its jars cannot be had, or it does not start
      */
     public LocalSpark start() {
-      return new LocalSpark(Server.start(settings));
+      return new LocalSpark(Server.start(settings, false));
     }
   }
 }

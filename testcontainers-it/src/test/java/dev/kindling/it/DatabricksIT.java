@@ -228,6 +228,30 @@ class DatabricksIT {
   }
 
   @Test
+  void aNamedProfileWinsOverAnotherCloudsCredentials() throws IOException {
+    // With no auth type, the SDK refuses two kinds of credentials. A token is the first that it
+    // tries.
+    Files.writeString(
+        home.resolve(".databrickscfg"),
+        "[dev]\nhost = %s\ntoken = %s\ncluster_id = %s\n"
+            .formatted(workspace.host(), PERSONAL_TOKEN, CLUSTER));
+    environment.put("ARM_CLIENT_ID", "for-terraform");
+    assertThat(describe(builder().profile("dev"))).contains("(from profile dev)");
+  }
+
+  @Test
+  void anIpAccessListGivesItsOwnReason() {
+    workspace.blocksThisAddress = true;
+    assertRefused(Reason.NETWORK, "192.0.2.7 is blocked by Databricks IP ACL", "VPN");
+  }
+
+  @Test
+  void aBusyWorkspaceIsAskedAgain() {
+    workspace.busyCalls.set(1);
+    assertThat(describe(builder())).contains("analysis");
+  }
+
+  @Test
   void aStartingClusterIsAwaitedAndAStoppedOneIsStartedOnlyWhenAsked() {
     workspace.states.addFirst("PENDING");
     assertThat(Observe.stderr(() -> describe(builder())))

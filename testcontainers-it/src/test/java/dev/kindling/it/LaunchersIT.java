@@ -8,7 +8,7 @@ import dev.kindling.it.support.Checkout;
 import dev.kindling.it.support.Shell;
 import dev.kindling.it.support.Sources;
 import dev.kindling.it.support.SparkTest;
-import dev.kindling.local.internal.JavaCommand;
+import dev.kindling.local.launch.JavaCommand;
 import java.io.BufferedOutputStream;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;

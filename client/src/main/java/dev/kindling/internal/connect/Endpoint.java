@@ -4,6 +4,7 @@ import com.google.common.net.InetAddresses;
 import java.net.URI;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
@@ -38,6 +39,9 @@ public final class Endpoint {
 
   /** Why functions cannot run there, if that is known beforehand. */
   public @Nullable String functionsProblem;
+
+  /** What the compute is known not to do. */
+  public List<String> limits = List.of();
 
   /** HTTP/2 pings, which are off unless asked for: Spark hangs up on clients that send many. */
   public record Keepalive(long intervalMillis, long timeoutMillis, boolean withoutCalls) {}

@@ -31,13 +31,4 @@ public final class Settings {
   public boolean asksForDatabricks() {
     return profile != null || cluster != null || serverless;
   }
-
-  /**
-   * Whether a variable is ignored when code names a profile, so that no workspace gets another's
-   * token.
-   */
-  public static boolean yieldsToProfile(String variable) {
-    return variable.startsWith("DATABRICKS_")
-        && !variable.matches("DATABRICKS_(CONFIG_FILE|CLI_PATH|OIDC_TOKEN)");
-  }
 }

@@ -4,7 +4,6 @@ import dev.kindling.ConnectionException;
 import dev.kindling.ConnectionException.Reason;
 import java.util.Map;
 import java.util.Optional;
-import java.util.ServiceLoader;
 import java.util.stream.Stream;
 
 /** Chooses the server: what code says, then {@code SPARK_REMOTE}, then Databricks' own settings. */
@@ -16,7 +15,7 @@ public final class Targets {
     return settings.asksForDatabricks()
         || remote(settings).isPresent()
         || namesWorkspace(settings)
-        || provider().filter(found -> found.isConfigured(settings)).isPresent();
+        || new Providers(settings).anyIsConfigured();
   }
 
   public static Endpoint resolve(Settings settings) {
@@ -38,7 +37,7 @@ public final class Targets {
         remote(settings)
             .filter(found -> !settings.asksForDatabricks())
             .map(found -> ConnectionString.parse(found.getValue(), found.getKey(), settings))
-            .orElseGet(() -> provider().orElseThrow(Targets::noProvider).resolve(settings));
+            .orElseGet(() -> new Providers(settings).resolve());
     endpoint.headers.putAll(settings.headers);
     endpoint.trustedCertificates = Tls.certificates(settings);
     endpoint.proxy = Proxies.choose(endpoint.host, endpoint.tls, settings);
@@ -69,15 +68,5 @@ public final class Targets {
             "TOKEN",
             "CLIENT_ID")
         .anyMatch(name -> settings.variable("DATABRICKS_" + name).isPresent());
-  }
-
-  private static Optional<Provider> provider() {
-    return ServiceLoader.load(Provider.class, Provider.class.getClassLoader()).findFirst();
-  }
-
-  private static ConnectionException noProvider() {
-    return new ConnectionException(
-        Reason.SETTINGS,
-        "connect: the settings name Databricks, but its module is not on the class path. Add dev.kindling:kindling-databricks.");
   }
 }

@@ -9,6 +9,7 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.CertificateException;
 import java.security.cert.CertificateFactory;
+import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManager;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +23,16 @@ public final class Tls {
     return settings.trustedCertificates != null
         ? settings.trustedCertificates
         : settings.variable("KINDLING_CA_FILE").map(Path::of).orElse(null);
+  }
+
+  static SSLContext context(Path pem) {
+    try {
+      SSLContext context = SSLContext.getInstance("TLS");
+      context.init(null, trusting(pem), null);
+      return context;
+    } catch (GeneralSecurityException e) {
+      throw new IllegalStateException(e);
+    }
   }
 
   public static TrustManager[] trusting(Path pem) {

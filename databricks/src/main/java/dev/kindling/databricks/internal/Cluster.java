@@ -1,29 +1,20 @@
 package dev.kindling.databricks.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import com.fasterxml.jackson.core.JsonProcessingException;
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
+import com.databricks.sdk.core.DatabricksError;
+import com.databricks.sdk.service.compute.ClusterDetails;
 import com.google.common.base.Stopwatch;
 import dev.kindling.CancelledException;
 import dev.kindling.ConnectionException;
 import dev.kindling.ConnectionException.Reason;
-import dev.kindling.internal.util.Json;
-import java.net.URLEncoder;
 import java.time.Duration;
-import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.Objects;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** A classic cluster, as the workspace describes it. */
-record Cluster(
-    String id, String name, String runtime, String state, String stateMessage, String chosenJdk) {
+record Cluster(String id, ClusterDetails details) {
   private static final Logger LOG = LoggerFactory.getLogger("dev.kindling");
   private static final Duration START_TIME = Duration.ofMinutes(20);
-  private static final int FIRST_RUNTIME_ON_JAVA_17 = 16;
-  private static final int BUSY_TRIES = 6;
 
   /** Waits while the cluster starts. One that is stopped is started only if {@code mayStart}. */
   static Cluster awaitRunning(Workspace workspace, String id, boolean mayStart) {
@@ -31,32 +22,26 @@ record Cluster(
     boolean started = false;
     for (int polls = 0; ; polls++) {
       Cluster cluster = get(workspace, id);
-      switch (cluster.state) {
+      switch (cluster.state()) {
         case "RUNNING", "RESIZING" -> {
           return cluster;
         }
         case "PENDING", "RESTARTING" -> started = true;
         case "TERMINATED", "TERMINATING" -> {
           if (started) {
-            throw cluster.problem("did not start: " + cluster.stateMessage);
+            throw cluster.problem("did not start: " + cluster.details.getStateMessage());
           }
           if (!mayStart) {
             throw cluster.problem(
                 "is stopped.\n  Start it in the workspace, or let Kindling do so (which costs money) with --start-cluster or Spark.builder().startCluster().");
           }
-          if (cluster.state.equals("TERMINATED")) {
+          if (cluster.state().equals("TERMINATED")) {
             LOG.info("Starting the Databricks {}", cluster);
-            JsonNode unused =
-                call(
-                    workspace,
-                    id,
-                    "POST",
-                    "/api/2.1/clusters/start",
-                    "{\"cluster_id\":" + Json.quote(id) + "}");
+            start(workspace, id);
             started = true;
           }
         }
-        default -> throw cluster.problem("cannot be used: " + cluster.stateMessage);
+        default -> throw cluster.problem("cannot be used: " + cluster.details.getStateMessage());
       }
       if (waited.elapsed().compareTo(START_TIME) > 0) {
         throw cluster.problem("did not start in " + START_TIME.toMinutes() + " minutes.");
@@ -80,81 +65,46 @@ record Cluster(
   }
 
   private static Cluster get(Workspace workspace, String id) {
-    JsonNode found =
-        call(
-            workspace,
-            id,
-            "GET",
-            "/api/2.1/clusters/get?cluster_id=" + URLEncoder.encode(id, UTF_8),
-            null);
     return new Cluster(
         id,
-        found.path("cluster_name").asText(),
-        found.path("spark_version").asText(),
-        found.path("state").asText(),
-        found.path("state_message").asText(),
-        found.path("spark_env_vars").path("JNAME").asText());
+        workspace.clusters(
+            api -> api.get(id),
+            (error, message) ->
+                error.getStatusCode() == 400 || error.getStatusCode() == 404
+                    ? new ConnectionException(
+                        Reason.COMPUTE,
+                        workspace
+                            + " has no cluster "
+                            + id
+                            + ": "
+                            + message
+                            + "\n  The id is in the URL of the cluster's page, and looks like 0123-456789-abcdefgh.")
+                    : refusal(workspace, id, error, message)));
   }
 
-  private static JsonNode call(
-      Workspace workspace, String id, String method, String path, @Nullable String body) {
-    Workspace.Reply reply = workspace.call(method, path, body);
-    for (int tries = 1; reply.status() >= 429 && tries < BUSY_TRIES; tries++) {
-      LOG.warn("{} answered HTTP {}. Trying again.", workspace, reply.status());
-      pause(tries);
-      reply = workspace.call(method, path, body);
-    }
-    JsonNode json;
+  private static void start(Workspace workspace, String id) {
     try {
-      json = new ObjectMapper().readTree(reply.body());
-    } catch (JsonProcessingException e) {
-      throw new ConnectionException(
-          Reason.NETWORK,
-          workspace + " answered HTTP " + reply.status() + ", and no JSON. Try again later.");
+      var unused =
+          workspace.clusters(
+              api -> api.start(id), (error, message) -> refusal(workspace, id, error, message));
+    } catch (ConnectionException e) {
+      // Someone else may have started the cluster in the meantime.
+      if (get(workspace, id).state().equals("TERMINATED")) {
+        throw e;
+      }
     }
-    // Someone else may have started the cluster in the meantime.
-    if (reply.status() == 200
-        || (body != null && json.path("error_code").asText().equals("INVALID_STATE"))) {
-      return json;
-    }
-    String message = json.path("message").asText();
-    if (body == null && (reply.status() == 400 || reply.status() == 404)) {
-      throw new ConnectionException(
-          Reason.COMPUTE,
-          workspace
-              + " has no cluster "
-              + id
-              + ": "
-              + message
-              + "\n  The id is in the URL of the cluster's page, and looks like 0123-456789-abcdefgh.");
-    }
-    throw new ConnectionException(
-        Reason.COMPUTE,
-        workspace
-            + " refused a call about the cluster "
-            + id
-            + " (HTTP "
-            + reply.status()
-            + "): "
-            + message);
   }
 
-  /** Why functions cannot run here, if the runtime tells. */
-  Optional<String> functionsProblem() {
-    Integer major = com.google.common.primitives.Ints.tryParse(runtime.replaceFirst("\\..*", ""));
-    if (major == null
-        || major >= FIRST_RUNTIME_ON_JAVA_17
-        || chosenJdk.matches("zulu(17|2\\d).*")) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        "functions need Java 17 on the cluster, but "
-            + name
-            + " has runtime "
-            + runtime
-            + ", which runs Java "
-            + (chosenJdk.startsWith("zulu11") ? 11 : 8)
-            + ".\n  Use runtime 16.4 or later, or set the cluster's environment variable JNAME=zulu17-ca-amd64. Queries work as they are.");
+  private static ConnectionException refusal(
+      Workspace workspace, String id, DatabricksError error, String message) {
+    return new ConnectionException(
+        Reason.COMPUTE,
+        "%s refused a call about the cluster %s (HTTP %d): %s"
+            .formatted(workspace, id, error.getStatusCode(), message));
+  }
+
+  private String state() {
+    return Objects.toString(details.getState(), "UNKNOWN");
   }
 
   private ConnectionException problem(String text) {
@@ -163,6 +113,14 @@ record Cluster(
 
   @Override
   public String toString() {
-    return "cluster \"" + name + "\" (" + id + ", runtime " + runtime + ", " + state + ")";
+    return "cluster \""
+        + details.getClusterName()
+        + "\" ("
+        + id
+        + ", runtime "
+        + details.getSparkVersion()
+        + ", "
+        + state()
+        + ")";
   }
 }

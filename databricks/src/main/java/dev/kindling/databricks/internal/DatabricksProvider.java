@@ -4,59 +4,60 @@ import com.databricks.sdk.core.DatabricksConfig;
 import com.google.common.base.Strings;
 import dev.kindling.ConnectionException;
 import dev.kindling.ConnectionException.Reason;
-import dev.kindling.internal.connect.Endpoint;
-import dev.kindling.internal.connect.Provider;
-import dev.kindling.internal.connect.Settings;
+import dev.kindling.spi.ConnectionProvider;
+import dev.kindling.spi.ConnectionRequest;
+import dev.kindling.spi.ProvidedEndpoint;
 import java.util.Map;
 import java.util.Optional;
 
 /** Turns a workspace and its compute into a Spark Connect endpoint. */
-public final class DatabricksProvider implements Provider {
+public final class DatabricksProvider implements ConnectionProvider {
   /** Called by {@link java.util.ServiceLoader}. */
   public DatabricksProvider() {}
 
   @Override
-  public boolean isConfigured(Settings settings) {
-    return Workspace.hasConfigFile(settings) && Workspace.read(settings).getHost() != null;
+  public boolean isConfigured(ConnectionRequest request) {
+    return Workspace.hasConfigFile(request) && Workspace.read(request).getHost() != null;
   }
 
   @Override
-  public Endpoint resolve(Settings settings) {
-    DatabricksConfig config = Workspace.read(settings);
+  public ProvidedEndpoint resolve(ConnectionRequest request) {
+    DatabricksConfig config = Workspace.read(request);
     String origin =
         config.getProfile() != null
             ? "profile " + config.getProfile()
-            : settings.variable("DATABRICKS_HOST").isPresent()
+            : request.variable("DATABRICKS_HOST").isPresent()
                 ? "DATABRICKS_HOST"
                 : "the default profile";
-    Optional<String> cluster = cluster(settings, config, origin);
-    Workspace workspace = Workspace.open(config, settings);
-    Endpoint endpoint = workspace.endpoint();
+    Optional<String> cluster = cluster(request, config, origin);
+    Workspace workspace = Workspace.open(config, request);
+
     // Signing in now gives its own message, where a failed call would give gRPC's.
     Map<String, String> unused = workspace.authenticate();
-    if (cluster.isPresent()) {
-      Cluster running = Cluster.awaitRunning(workspace, cluster.get(), settings.startCluster);
-      endpoint.headers.put("x-databricks-cluster-id", cluster.get());
-      endpoint.description = endpoint + ", Databricks " + running + " (from " + origin + ")";
-      endpoint.functionsProblem = running.functionsProblem().orElse(null);
-    } else {
-      endpoint.headers.put("x-databricks-session-id", endpoint.sessionId);
-      endpoint.description = endpoint + ", Databricks serverless (from " + origin + ")";
+    if (cluster.isEmpty()) {
+      return workspace.endpoint(
+          Map.of("x-databricks-session-id", request.sessionId()),
+          "Databricks serverless (from " + origin + ")",
+          ComputeLimits.SERVERLESS);
     }
-    return endpoint;
+    Cluster running = Cluster.awaitRunning(workspace, cluster.get(), request.mayStartCluster());
+    return workspace.endpoint(
+        Map.of("x-databricks-cluster-id", cluster.get()),
+        "Databricks " + running + " (from " + origin + ")",
+        ComputeLimits.of(running.details()));
   }
 
   /**
    * The cluster's id, or none for serverless. Code wins over variables, and those over the profile.
    */
   private static Optional<String> cluster(
-      Settings settings, DatabricksConfig config, String origin) {
-    if (settings.serverless && settings.cluster != null) {
+      ConnectionRequest request, DatabricksConfig config, String origin) {
+    if (request.serverless() && request.cluster() != null) {
       throw new ConnectionException(
           Reason.SETTINGS, "connect: both a cluster and serverless are given. Choose one.");
     }
-    if (settings.serverless || settings.cluster != null) {
-      return Optional.ofNullable(settings.cluster);
+    if (request.serverless() || request.cluster() != null) {
+      return Optional.ofNullable(request.cluster());
     }
     boolean clusterVariableAlone =
         !Strings.isNullOrEmpty(config.getEnv().get("DATABRICKS_CLUSTER_ID"))

@@ -1,42 +1,45 @@
 package dev.kindling.databricks.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import com.databricks.sdk.core.ApiClient;
 import com.databricks.sdk.core.ConfigLoader;
 import com.databricks.sdk.core.DatabricksConfig;
+import com.databricks.sdk.core.DatabricksError;
 import com.databricks.sdk.core.DatabricksException;
 import com.databricks.sdk.core.ProxyConfig;
 import com.databricks.sdk.core.commons.CommonsHttpClient;
 import com.databricks.sdk.core.http.Request;
 import com.databricks.sdk.core.http.Response;
 import com.databricks.sdk.core.utils.Environment;
+import com.databricks.sdk.service.compute.ClustersAPI;
+import com.google.common.base.Ascii;
 import com.google.common.base.Splitter;
 import com.google.common.base.Strings;
 import com.google.common.base.Throwables;
+import com.google.common.collect.Iterables;
+import dev.kindling.CancelledException;
 import dev.kindling.ConnectionException;
 import dev.kindling.ConnectionException.Reason;
-import dev.kindling.internal.connect.Endpoint;
-import dev.kindling.internal.connect.Proxies;
-import dev.kindling.internal.connect.Settings;
-import dev.kindling.internal.connect.Tls;
-import dev.kindling.internal.transport.Version;
+import dev.kindling.spi.ConnectionRequest;
+import dev.kindling.spi.Network;
+import dev.kindling.spi.ProvidedEndpoint;
+import dev.kindling.tools.Texts;
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.InterruptedIOException;
 import java.net.SocketException;
 import java.net.URI;
 import java.net.UnknownHostException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.security.GeneralSecurityException;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLException;
 import org.apache.http.client.config.RequestConfig;
 import org.apache.http.config.RegistryBuilder;
@@ -51,29 +54,25 @@ final class Workspace {
   private static final int CONNECT_MILLIS = 4000;
   private static final int ANSWER_MILLIS = 30_000;
 
+  private static final Pattern ACCESS_LIST = Pattern.compile("(?i)IP (ACL|access list|address)");
+
   private final DatabricksConfig config;
   private final URI host;
-
-  /** A status and a body. */
-  record Reply(int status, String body) {}
 
   private Workspace(DatabricksConfig config, URI host) {
     this.config = config;
     this.host = host;
   }
 
-  static boolean hasConfigFile(Settings settings) {
+  static boolean hasConfigFile(ConnectionRequest request) {
     return Files.exists(
         Path.of(
-            settings.variable("HOME").orElse(System.getProperty("user.home")), ".databrickscfg"));
+            request.variable("HOME").orElse(System.getProperty("user.home")), ".databrickscfg"));
   }
 
   /** The settings from the variables and the profile, by the SDK's rules. Makes no network call. */
-  static DatabricksConfig read(Settings settings) {
-    Map<String, String> variables = new HashMap<>(settings.environment);
-    if (settings.profile != null) {
-      variables.keySet().removeIf(Settings::yieldsToProfile);
-    }
+  static DatabricksConfig read(ConnectionRequest request) {
+    Map<String, String> variables = request.environment();
     Environment environment =
         new Environment(
             variables,
@@ -88,19 +87,20 @@ final class Workspace {
         };
     try {
       return ConfigLoader.resolve(
-          config.setProfile(settings.profile).setDisableAsyncTokenRefresh(true));
+          config.setProfile(request.profile()).setDisableAsyncTokenRefresh(true));
     } catch (DatabricksException e) {
       throw new ConnectionException(Reason.SETTINGS, "connect: " + explain(e, config));
     }
   }
 
-  static Workspace open(DatabricksConfig config, Settings settings) {
-    Workspace workspace = new Workspace(config, address(config.getHost()));
-    config.setHost(workspace.host.toString()).setHttpClient(workspace.httpClient(settings));
+  static Workspace open(DatabricksConfig config, ConnectionRequest request) {
+    Workspace workspace = new Workspace(config, address(config.getHost(), request.network()));
+    config
+        .setHost(workspace.host.toString())
+        .setHttpClient(workspace.httpClient(request.network()));
     // The SDK only logs that a host is unreachable, and then goes on to try every way of signing
     // in.
-    Reply unused =
-        workspace.send(new Request("GET", workspace.host + "/.well-known/databricks-config"));
+    workspace.requireReachable();
     try {
       config.resolve();
     } catch (DatabricksException e) {
@@ -109,7 +109,7 @@ final class Workspace {
     return workspace;
   }
 
-  private static URI address(@Nullable String text) {
+  private static URI address(@Nullable String text, Network network) {
     if (Strings.isNullOrEmpty(text)) {
       throw new ConnectionException(
           Reason.SETTINGS,
@@ -123,7 +123,7 @@ final class Workspace {
           Reason.SETTINGS,
           "connect: the Databricks host is not a URL such as https://NAME.cloud.databricks.com.");
     }
-    if ("http".equals(url.group(1)) && !Endpoint.isLoopback(url.group(3))) {
+    if ("http".equals(url.group(1)) && !network.isLoopback(url.group(3))) {
       throw new ConnectionException(
           Reason.SETTINGS,
           "connect: http://"
@@ -137,7 +137,7 @@ final class Workspace {
     return host.getScheme().equals("https");
   }
 
-  private CommonsHttpClient httpClient(Settings settings) {
+  private CommonsHttpClient httpClient(Network network) {
     var builder =
         new CommonsHttpClient.Builder()
             .withRequestConfig(
@@ -149,47 +149,47 @@ final class Workspace {
             .withRequestRetryHandler(
                 (error, count, context) ->
                     count == 1 && error instanceof org.apache.http.NoHttpResponseException);
-    Path certificates = Tls.certificates(settings);
-    if (certificates != null) {
-      try {
-        SSLContext tls = SSLContext.getInstance("TLS");
-        tls.init(null, Tls.trusting(certificates), null);
-        // The SDK ignores a socket factory of its own, since it always sets a connection manager.
-        builder.withConnectionManager(
-            new PoolingHttpClientConnectionManager(
-                RegistryBuilder.<ConnectionSocketFactory>create()
-                    .register("https", new SSLConnectionSocketFactory(tls))
-                    .register("http", PlainConnectionSocketFactory.INSTANCE)
-                    .build()));
-      } catch (GeneralSecurityException e) {
-        throw new IllegalStateException(e);
-      }
-    }
-    URI proxy = Proxies.choose(host.getHost(), isTls(), settings);
+    // The SDK ignores a socket factory of its own, since it always sets a connection manager.
+    network
+        .tls()
+        .ifPresent(
+            tls ->
+                builder.withConnectionManager(
+                    new PoolingHttpClientConnectionManager(
+                        RegistryBuilder.<ConnectionSocketFactory>create()
+                            .register("https", new SSLConnectionSocketFactory(tls))
+                            .register("http", PlainConnectionSocketFactory.INSTANCE)
+                            .build())));
+    URI proxy = network.proxyFor(host.getHost(), isTls()).orElse(null);
     if (proxy != null) {
       ProxyConfig through =
           new ProxyConfig()
               .setHost(proxy.getHost())
               .setPort(proxy.getPort())
               .setProxyAuthType(ProxyConfig.ProxyAuthType.NONE);
-      Proxies.login(proxy)
-          .ifPresent(
-              login ->
-                  through
-                      .setProxyAuthType(ProxyConfig.ProxyAuthType.BASIC)
-                      .setUsername(login.getKey())
-                      .setPassword(login.getValue()));
+      if (proxy.getUserInfo() != null) {
+        List<String> login = Splitter.on(':').limit(2).splitToList(proxy.getUserInfo());
+        through
+            .setProxyAuthType(ProxyConfig.ProxyAuthType.BASIC)
+            .setUsername(login.get(0))
+            .setPassword(Iterables.get(login, 1, ""));
+      }
       builder.withProxyConfig(through);
     }
     return builder.build();
   }
 
-  Endpoint endpoint() {
-    Endpoint endpoint =
-        new Endpoint(host.getHost(), host.getPort() > 0 ? host.getPort() : isTls() ? 443 : 80);
-    endpoint.tls = isTls();
-    endpoint.credentials = this::authenticate;
-    return endpoint;
+  ProvidedEndpoint endpoint(Map<String, String> headers, String description, ComputeLimits limits) {
+    int port = host.getPort() > 0 ? host.getPort() : isTls() ? 443 : 80;
+    return new ProvidedEndpoint(
+        host.getHost(),
+        port,
+        isTls(),
+        headers,
+        this::authenticate,
+        description,
+        limits.functionsProblem(),
+        limits.notes());
   }
 
   /** Current headers. The SDK renews a token before it expires. */
@@ -216,71 +216,117 @@ final class Workspace {
   }
 
   /**
-   * Calls the REST API. A refusal of the credentials, or an answer that is no API's, is an error.
+   * Calls the cluster API, with the SDK's retries.
+   *
+   * @param refused says what the API's own refusal means, given it and its message
    */
-  Reply call(String method, String path, @Nullable String body) {
-    Map<String, String> credentials = authenticate();
-    Request request =
-        new Request(method, host + path, body)
-            .withHeaders(credentials)
-            .withHeader("Content-Type", "application/json")
-            .withHeader("User-Agent", "kindling/" + Version.current());
-    if (config.getWorkspaceId() != null) {
-      request.withHeader("X-Databricks-Workspace-Id", config.getWorkspaceId());
+  <T> T clusters(
+      Function<ClustersAPI, T> call,
+      BiFunction<DatabricksError, String, ConnectionException> refused) {
+    List<String> tokens = new ArrayList<>();
+    ApiClient api =
+        new ApiClient.Builder()
+            .withDatabricksConfig(config)
+            .withAuthenticateFunc(
+                unused -> {
+                  Map<String, String> headers = authenticate();
+                  headers
+                      .values()
+                      .forEach(value -> tokens.add(value.substring(value.indexOf(' ') + 1)));
+                  return headers;
+                })
+            .build();
+    try {
+      return call.apply(new ClustersAPI(api));
+    } catch (DatabricksException e) {
+      DatabricksError error =
+          e.getCause() instanceof DatabricksError last
+              ? last
+              : e instanceof DatabricksError own ? own : null;
+      if (Thread.currentThread().isInterrupted()) {
+        throw new CancelledException("Connecting was cancelled: its thread was interrupted.");
+      }
+      if (error != null && error.getCause() instanceof IOException cut) {
+        throw unreachable(cut);
+      }
+      if (error == null
+          || (error.getStatusCode() < 429
+              && error.getStatusCode() != 401
+              && error.getStatusCode() != 403
+              && Strings.isNullOrEmpty(error.getErrorCode()))) {
+        throw new ConnectionException(
+            Reason.NETWORK,
+            host
+                + " answers, but not as a Databricks workspace.\n  Check the host: it is the workspace's URL in the browser.");
+      }
+      String message =
+          Ascii.truncate(
+              Texts.escape(redact(Strings.nullToEmpty(error.getMessage()), tokens.stream())),
+              500,
+              "...");
+      throw isAboutAccess(error, message)
+          ? noAccess(error, message)
+          : refused.apply(error, message);
     }
-    Reply reply = send(request);
-    if (reply.status() == 401
-        || (reply.status() == 403 && !reply.body().contains("PERMISSION_DENIED"))) {
-      throw new ConnectionException(
-          Reason.SIGN_IN,
-          host
-              + " refused the credentials (HTTP "
-              + reply.status()
-              + ", auth type "
-              + config.getAuthType()
-              + ").\n  The token may be wrong, expired, or meant for another workspace.");
-    }
-    if (reply.status() < 429 && !reply.body().stripLeading().startsWith("{")) {
-      throw new ConnectionException(
-          Reason.NETWORK,
-          host
-              + " answers, but not as a Databricks workspace (HTTP "
-              + reply.status()
-              + ").\n  Check the host: it is the workspace's URL in the browser.");
-    }
-    return new Reply(
-        reply.status(),
-        redact(
-            reply.body(),
-            credentials.values().stream().map(value -> value.substring(value.indexOf(' ') + 1))));
   }
 
-  private Reply send(Request request) {
+  /** A missing permission on one cluster is the cluster's problem. An access list is not. */
+  private static boolean isAboutAccess(DatabricksError error, String message) {
+    return error.getStatusCode() == 401
+        || (error.getStatusCode() == 403
+            && (!"PERMISSION_DENIED".equals(error.getErrorCode())
+                || ACCESS_LIST.matcher(message).find()));
+  }
+
+  private ConnectionException noAccess(DatabricksError error, String message) {
+    if (ACCESS_LIST.matcher(message).find()) {
+      return new ConnectionException(
+          Reason.NETWORK,
+          host
+              + " refused this machine's address (HTTP "
+              + error.getStatusCode()
+              + "): "
+              + message
+              + "\n  Connect through your VPN, or ask an administrator to add the address to the IP access list.");
+    }
+    return new ConnectionException(
+        Reason.SIGN_IN,
+        "%s refused the credentials (HTTP %d, auth type %s): %s\n  If that does not say why, the token may be wrong, expired, or meant for another workspace."
+            .formatted(host, error.getStatusCode(), config.getAuthType(), message));
+  }
+
+  private void requireReachable() {
     try {
-      Response response = config.getHttpClient().execute(request);
-      try (InputStream body =
-          Objects.requireNonNullElse(response.getBody(), InputStream.nullInputStream())) {
-        return new Reply(response.getStatusCode(), new String(body.readAllBytes(), UTF_8));
+      Response response =
+          config
+              .getHttpClient()
+              .execute(new Request("GET", host + "/.well-known/databricks-config"));
+      if (response.getBody() != null) {
+        response.getBody().close();
       }
     } catch (IOException e) {
-      String fix =
-          e instanceof SSLException
-              ? "If it has a private certificate authority, name that one's PEM file in KINDLING_CA_FILE."
-              : "Check the host, and any VPN or proxy.";
-      throw new ConnectionException(
-          Reason.NETWORK,
-          "Cannot reach the workspace "
-              + host
-              + ": "
-              + Throwables.getRootCause(e).getMessage()
-              + "\n  "
-              + fix,
-          e);
+      throw unreachable(e);
     }
+  }
+
+  private ConnectionException unreachable(IOException e) {
+    String fix =
+        e instanceof SSLException
+            ? "If it has a private certificate authority, name that one's PEM file in KINDLING_CA_FILE."
+            : "Check the host, and any VPN or proxy.";
+    return new ConnectionException(
+        Reason.NETWORK,
+        "Cannot reach the workspace "
+            + host
+            + ": "
+            + Throwables.getRootCause(e).getMessage()
+            + "\n  "
+            + fix,
+        e);
   }
 
   /**
-   * The SDK's message without its dump of the settings. Its exception is not kept: it may quote
+   * The SDK's message without its dump of the request. Its exception is not kept: it may quote
    * replies.
    */
   private static String explain(DatabricksException error, DatabricksConfig config) {

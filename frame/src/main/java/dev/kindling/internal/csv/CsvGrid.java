@@ -84,7 +84,17 @@ public final class CsvGrid {
         settings.delimiter != null ? settings.delimiter : findDelimiter(bytes, settings);
     List<Line> lines = CsvLines.read(bytes, delimiter, settings, Long.MAX_VALUE);
     lines.forEach(line -> requireText(line, settings));
-    List<Line> filled = lines.stream().filter(line -> line.filledWidth() > 0).toList();
+    // Quotes round nothing are an empty text, unless the file puts them round everything.
+    boolean quotesTell =
+        lines.stream()
+            .anyMatch(
+                line ->
+                    line.filledWidth() > 0 && line.quoted().cardinality() < line.cells().size());
+    List<Line> filled =
+        lines.stream()
+            .filter(line -> line.filledWidth() > 0 || (quotesTell && !line.quoted().isEmpty()))
+            .dropWhile(line -> line.filledWidth() == 0)
+            .toList();
     if (filled.isEmpty()) {
       throw new IllegalArgumentException("the file is empty. It needs at least a header.");
     }
@@ -93,12 +103,11 @@ public final class CsvGrid {
     if (names.cells().size() > 1) {
       long empty =
           lines.stream()
-              .filter(
-                  line ->
-                      line.number() > names.number()
-                          && line.filledWidth() == 0
-                          && line.cells().size() > 1)
-              .count();
+                  .filter(line -> line.number() > names.number() && line.cells().size() > 1)
+                  .count()
+              - filled.stream()
+                  .filter(line -> line.number() > names.number() && line.cells().size() > 1)
+                  .count();
       if (empty > 0) {
         settings.notes.accept("Rows with nothing but delimiters are skipped: " + empty + ".");
       }

@@ -2,10 +2,15 @@ package dev.kindling.local.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.google.common.base.CharMatcher;
+import com.google.common.base.Splitter;
 import com.google.common.base.Stopwatch;
 import dev.kindling.CancelledException;
 import dev.kindling.ConnectionException;
 import dev.kindling.ConnectionException.Reason;
+import dev.kindling.local.launch.JavaCommand;
+import dev.kindling.local.launch.MavenJars;
+import dev.kindling.local.launch.Signals;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
@@ -53,12 +58,13 @@ public final class Server implements AutoCloseable {
     this.token = token;
   }
 
-  public static Server start(ServerSettings settings) {
+  /** A server that is {@code detached} outlives this JVM. */
+  public static Server start(ServerSettings settings, boolean detached) {
     if (settings.isSpark3() && !settings.allowUnprotected) {
       throw new ConnectionException(
           Reason.SETTINGS,
           "Spark "
-              + settings.version
+              + settings.version()
               + " would listen on every network interface and check no token.\n  Use 4.0 or later; for a test on a closed network, call allowUnprotected().");
     }
     List<Path> jars = jars(settings);
@@ -67,7 +73,7 @@ public final class Server implements AutoCloseable {
       if (settings.warehouse != null) {
         settings.warehouse.open(settings.delta);
       }
-      server = launch(settings, jars, Files.createTempDirectory("kindling-spark-"));
+      server = launch(settings, jars, Files.createTempDirectory("kindling-spark-"), detached);
       server.awaitPort();
       return server;
     } catch (IOException e) {
@@ -86,7 +92,7 @@ public final class Server implements AutoCloseable {
 
   private static List<Path> jars(ServerSettings settings) {
     try {
-      return MavenJars.resolve("Spark " + settings.version, settings.artifacts(), List.of());
+      return MavenJars.resolve("Spark " + settings.version(), settings.artifacts(), List.of());
     } catch (ConnectionException e) {
       if (settings.warehouse == null || !String.valueOf(e.getMessage()).contains("hive")) {
         throw e;
@@ -98,8 +104,8 @@ public final class Server implements AutoCloseable {
     }
   }
 
-  private static Server launch(ServerSettings settings, List<Path> jars, Path folder)
-      throws IOException {
+  private static Server launch(
+      ServerSettings settings, List<Path> jars, Path folder, boolean detached) throws IOException {
     String token = secret();
     Properties conf = conf(settings, folder);
     try (OutputStream out = Files.newOutputStream(folder.resolve(ServerMain.CONF))) {
@@ -118,7 +124,7 @@ public final class Server implements AutoCloseable {
     Path arguments =
         Files.write(
             folder.resolve("java.args"),
-            JavaCommand.argumentFile(javaArguments(settings, jars, folder)));
+            JavaCommand.argumentFile(javaArguments(settings, jars, folder, detached)));
     ProcessBuilder command =
         new ProcessBuilder(settings.javaHome.resolve("bin/java").toString(), "@" + arguments)
             .redirectErrorStream(true)
@@ -181,9 +187,9 @@ public final class Server implements AutoCloseable {
     return conf;
   }
 
-  private static List<String> javaArguments(ServerSettings settings, List<Path> jars, Path folder)
-      throws IOException {
-    for (Class<?> copied : List.of(ServerMain.class, MetastoreDriver.class)) {
+  private static List<String> javaArguments(
+      ServerSettings settings, List<Path> jars, Path folder, boolean detached) throws IOException {
+    for (Class<?> copied : List.of(ServerMain.class, MetastoreDriver.class, Signals.class)) {
       String name = copied.getName().replace('.', '/') + ".class";
       Path classFile = folder.resolve("main").resolve(name);
       Files.createDirectories(classFile.getParent());
@@ -194,6 +200,11 @@ public final class Server implements AutoCloseable {
     List<String> arguments =
         new ArrayList<>(
             OPENED.stream().map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED").toList());
+    // Spark's own launcher reads this setting, and here that is our job.
+    arguments.addAll(
+        Splitter.on(CharMatcher.whitespace())
+            .omitEmptyStrings()
+            .splitToList(settings.conf.getOrDefault("spark.driver.extraJavaOptions", "")));
     arguments.addAll(
         List.of(
             "-Xmx" + settings.memory,
@@ -210,7 +221,7 @@ public final class Server implements AutoCloseable {
                 Stream.concat(Stream.of(folder.resolve("main")), jars.stream()).toList()),
             ServerMain.class.getName(),
             folder.toString(),
-            Boolean.toString(settings.detached)));
+            Boolean.toString(detached)));
     return arguments;
   }
 

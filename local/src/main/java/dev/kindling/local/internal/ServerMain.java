@@ -1,5 +1,6 @@
 package dev.kindling.local.internal;
 
+import dev.kindling.local.launch.Signals;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -37,9 +38,9 @@ public final class ServerMain {
       System.getProperties().load(in);
     }
     // Ctrl-C at a terminal reaches every process of the job, but is meant for the query.
-    ignoreSignal("INT");
+    Signals.ignore("INT");
     if (Boolean.parseBoolean(arguments[1])) {
-      ignoreSignal("HUP");
+      Signals.ignore("HUP");
     } else {
       daemon(() -> endWithParent(folder));
     }
@@ -129,22 +130,6 @@ public final class ServerMain {
     } catch (ReflectiveOperationException | IOException | InterruptedException e) {
       System.err.println("The server's port cannot be found: " + e);
       System.exit(1);
-    }
-  }
-
-  /** Makes this JVM ignore a signal, where the system has it. */
-  public static void ignoreSignal(String name) {
-    try {
-      Class<?> signal = Class.forName("sun.misc.Signal");
-      Class<?> handler = Class.forName("sun.misc.SignalHandler");
-      signal
-          .getMethod("handle", signal, handler)
-          .invoke(
-              null,
-              signal.getConstructor(String.class).newInstance(name),
-              handler.getField("SIG_IGN").get(null));
-    } catch (ReflectiveOperationException e) {
-      System.err.println("SIG" + name + " keeps its usual effect: " + e);
     }
   }
 

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +24,7 @@ public final class ServerSettings {
 
   private static final String EXTENSIONS = "spark.sql.extensions";
 
-  public String version = DEFAULT_VERSION;
+  public @Nullable String namedVersion;
   public String memory = "2g";
   public Path javaHome = Path.of(System.getProperty("java.home"));
   public boolean allowUnprotected;
@@ -32,14 +33,15 @@ public final class ServerSettings {
   /** Where tables are kept. With none, they go with the server. */
   public @Nullable Warehouse warehouse;
 
-  /** Whether the server outlives this JVM. */
-  public boolean detached;
-
   public final Map<String, String> conf = new LinkedHashMap<>();
   public final List<String> dependencies = new ArrayList<>();
 
+  public String version() {
+    return Objects.requireNonNullElse(namedVersion, DEFAULT_VERSION);
+  }
+
   boolean isSpark3() {
-    return version.startsWith("3.");
+    return version().startsWith("3.");
   }
 
   String scalaVersion() {
@@ -60,7 +62,7 @@ public final class ServerSettings {
     }
     List<String> artifacts = new ArrayList<>();
     for (String name : modules) {
-      artifacts.add("org.apache.spark:spark-" + name.formatted(scalaVersion(), version));
+      artifacts.add("org.apache.spark:spark-" + name.formatted(scalaVersion(), version()));
     }
     if (hasDelta()
         && dependencies.stream().noneMatch(name -> name.startsWith("io.delta:delta-spark"))) {
@@ -71,12 +73,12 @@ public final class ServerSettings {
   }
 
   private String deltaArtifact() {
-    String artifact = DELTA.get(version.replaceFirst("^(\\d+\\.\\d+).*", "$1"));
+    String artifact = DELTA.get(version().replaceFirst("^(\\d+\\.\\d+).*", "$1"));
     if (artifact == null) {
       throw new ConnectionException(
           ConnectionException.Reason.SETTINGS,
           "Kindling knows a Delta Lake for Spark %s, but not for %s.\n  Name its io.delta:delta-spark artifact as a dependency."
-              .formatted(String.join(", ", new TreeSet<>(DELTA.keySet())), version));
+              .formatted(String.join(", ", new TreeSet<>(DELTA.keySet())), version()));
     }
     return artifact;
   }

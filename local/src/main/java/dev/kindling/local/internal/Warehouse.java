@@ -3,7 +3,8 @@ package dev.kindling.local.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kindling.ConnectionException;
-import dev.kindling.internal.util.AtomicFiles;
+import dev.kindling.local.launch.UserFolders;
+import dev.kindling.tools.Outputs;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
@@ -41,7 +42,7 @@ public record Warehouse(Path folder) {
       if (Files.getFileAttributeView(folder, PosixFileAttributeView.class) != null) {
         Files.setPosixFilePermissions(folder, PosixFilePermissions.fromString("rwx------"));
       }
-      AtomicFiles.write(format, out -> out.write((FORMAT + "\n").getBytes(UTF_8)));
+      Outputs.writeAtomically(format, out -> out.write((FORMAT + "\n").getBytes(UTF_8)));
     }
     String found = Files.readString(format).strip();
     if (!found.equals(FORMAT)) {

@@ -2,7 +2,7 @@ package dev.kindling.it.support;
 
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.kindling.local.internal.MavenJars;
+import dev.kindling.local.launch.MavenJars;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

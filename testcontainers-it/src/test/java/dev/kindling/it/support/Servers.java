@@ -36,6 +36,12 @@ public final class Servers {
           "spark.connect.grpc.maxInboundMessageSize", "4m",
           "spark.sql.session.timeZone", "UTC");
 
+  /**
+   * These servers run small queries for a few minutes, so the optimizing compiler never pays off.
+   */
+  private static final String SHORT_LIVED =
+      "-XX:TieredStopAtLevel=1 -XX:ReservedCodeCacheSize=240m -XX:+UseSerialGC";
+
   private enum Kind {
     CONFIGURED,
     CONTAINER,
@@ -100,6 +106,9 @@ public final class Servers {
         .map(Path::of)
         .ifPresent(builder::javaHome);
     CONF.forEach(builder::conf);
+    builder
+        .conf("spark.driver.extraJavaOptions", SHORT_LIVED)
+        .conf("spark.executor.extraJavaOptions", SHORT_LIVED);
     return builder;
   }
 

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.common.collect.Lists;
-import dev.kindling.local.internal.JavaCommand;
+import dev.kindling.local.launch.JavaCommand;
 import java.io.File;
 import java.io.IOException;
 import java.io.OutputStream;

@@ -3,7 +3,7 @@ package dev.kindling.it.support;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.kindling.local.internal.JavaCommand;
+import dev.kindling.local.launch.JavaCommand;
 import dev.kindling.udf.FrameFunction;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;

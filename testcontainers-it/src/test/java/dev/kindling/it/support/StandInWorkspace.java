@@ -51,6 +51,10 @@ public final class StandInWorkspace extends Pipes {
   public final Gateway gateway;
   public volatile String runtime = "17.3.x-scala2.13";
   public volatile boolean isWebsite;
+  public volatile boolean blocksThisAddress;
+
+  /** How many more calls of the API get HTTP 503. */
+  public final AtomicInteger busyCalls = new AtomicInteger();
 
   private final Map<String, Instant> issued = new ConcurrentHashMap<>();
   private final HttpServer rest;
@@ -171,6 +175,19 @@ public final class StandInWorkspace extends Pipes {
 
   private Answer route(HttpExchange exchange, String authorization, String body) {
     String path = exchange.getRequestURI().getPath();
+    if (blocksThisAddress) {
+      return new Answer(
+          403,
+          Map.of(
+              "error_code",
+              403,
+              "message",
+              "Source IP address: 192.0.2.7 is blocked by Databricks IP ACL for workspace: 1"));
+    }
+    if (path.startsWith("/api/") && busyCalls.getAndDecrement() > 0) {
+      return new Answer(
+          503, Map.of("error_code", "TEMPORARILY_UNAVAILABLE", "message", "Try again later"));
+    }
     if (path.startsWith("/api/") && !accepts(authorization)) {
       return new Answer(
           401, Map.of("message", "Credential " + authorization + " was not accepted"));

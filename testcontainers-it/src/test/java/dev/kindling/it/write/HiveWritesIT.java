@@ -29,7 +29,7 @@ class HiveWritesIT extends TableWritesContract {
     settings.warehouse =
         new Warehouse(
             Checkout.ROOT.resolve("testcontainers-it/target/ware house-" + UUID.randomUUID()));
-    server = Server.start(settings);
+    server = Server.start(settings, false);
     return Spark.connect(server.url());
   }
 

@@ -1,4 +1,4 @@
-package dev.kindling.local.internal;
+package dev.kindling.local.launch;
 
 import java.io.File;
 import java.nio.charset.Charset;
@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 public final class JavaCommand {
   private JavaCommand() {}
 
+  /** The value of {@code -cp}. */
   public static String classPath(List<Path> entries) {
     return entries.stream().map(Path::toString).collect(Collectors.joining(File.pathSeparator));
   }

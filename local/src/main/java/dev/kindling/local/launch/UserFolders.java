@@ -1,4 +1,4 @@
-package dev.kindling.local.internal;
+package dev.kindling.local.launch;
 
 import com.google.common.base.Strings;
 import java.nio.file.Path;
@@ -11,10 +11,12 @@ public final class UserFolders {
     return folder("XDG_CACHE_HOME", ".cache");
   }
 
-  static Path data() {
+  /** For what the user would miss. */
+  public static Path data() {
     return folder("XDG_DATA_HOME", ".local/share");
   }
 
+  /** For records of what is running. */
   public static Path state() {
     return folder("XDG_STATE_HOME", ".local/state");
   }

@@ -1,6 +1,6 @@
-package dev.kindling.cli;
+package dev.kindling.local.internal;
 
-import dev.kindling.local.internal.UserFolders;
+import dev.kindling.local.launch.UserFolders;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -22,13 +22,13 @@ import org.jspecify.annotations.Nullable;
  * The record of the server that {@code kindling local start} left running. Only its owner can read
  * it.
  */
-final class LocalState {
+public final class ServerRecord {
   /**
    * A server that is alive.
    *
    * @param extras stands for the settings and dependencies that it was given
    */
-  record Running(
+  public record Running(
       ProcessHandle process,
       String url,
       String version,
@@ -50,7 +50,7 @@ final class LocalState {
     }
   }
 
-  private LocalState() {}
+  private ServerRecord() {}
 
   private static Path folder() {
     return UserFolders.state();
@@ -60,7 +60,7 @@ final class LocalState {
     return folder().resolve("local.properties");
   }
 
-  static Optional<Running> find() {
+  public static Optional<Running> find() {
     Properties state = new Properties();
     try (InputStream in = Files.newInputStream(file())) {
       state.load(in);
@@ -96,7 +96,7 @@ final class LocalState {
   }
 
   /** Keeps a second start or stop waiting until the channel is closed. */
-  static FileChannel lock() throws IOException {
+  public static FileChannel lock() throws IOException {
     FileChannel channel =
         FileChannel.open(
             Files.createDirectories(folder()).resolve("local.lock"),
@@ -106,7 +106,7 @@ final class LocalState {
     return channel;
   }
 
-  static void save(Running server) throws IOException {
+  public static void save(Running server) throws IOException {
     Properties state = new Properties();
     state.putAll(
         Map.of(
@@ -133,7 +133,7 @@ final class LocalState {
     Files.move(draft, file(), StandardCopyOption.ATOMIC_MOVE);
   }
 
-  static void forget() throws IOException {
+  public static void forget() throws IOException {
     Files.deleteIfExists(file());
   }
 }

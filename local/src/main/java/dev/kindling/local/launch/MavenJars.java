@@ -1,23 +1,29 @@
-package dev.kindling.local.internal;
+package dev.kindling.local.launch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Throwables;
 import com.google.common.hash.Hashing;
 import dev.kindling.ConnectionException;
-import dev.kindling.internal.util.AtomicFiles;
+import dev.kindling.tools.Outputs;
 import eu.maveniverse.maven.mima.context.Context;
 import eu.maveniverse.maven.mima.context.ContextOverrides;
 import eu.maveniverse.maven.mima.context.Runtimes;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.apache.maven.settings.building.DefaultSettingsBuilderFactory;
+import org.apache.maven.settings.building.DefaultSettingsBuildingRequest;
+import org.apache.maven.settings.building.SettingsBuildingException;
+import org.eclipse.aether.DefaultRepositorySystemSession;
+import org.eclipse.aether.RepositorySystemSession;
 import org.eclipse.aether.artifact.DefaultArtifact;
 import org.eclipse.aether.collection.CollectRequest;
 import org.eclipse.aether.graph.Dependency;
@@ -61,10 +67,13 @@ public final class MavenJars {
       if (coordinates.isEmpty() || (!jars.isEmpty() && jars.stream().allMatch(Files::exists))) {
         return jars;
       }
-      jars = download(what, coordinates, repositories);
+      jars = download(what, coordinates, repositories, ContextOverrides.create());
       remember(memo, jars);
       return jars;
-    } catch (IOException | DependencyResolutionException | ArtifactDescriptorException e) {
+    } catch (IOException
+        | DependencyResolutionException
+        | ArtifactDescriptorException
+        | SettingsBuildingException e) {
       throw new ConnectionException(
           ConnectionException.Reason.SETTINGS,
           "The jars of "
@@ -79,7 +88,7 @@ public final class MavenJars {
   private static void remember(Path memo, List<Path> jars) {
     try {
       Files.createDirectories(memo.getParent());
-      AtomicFiles.write(
+      Outputs.writeAtomically(
           memo,
           out ->
               out.write(
@@ -92,36 +101,31 @@ public final class MavenJars {
     }
   }
 
-  private static List<Path> download(
-      String what, List<String> coordinates, List<String> repositories)
-      throws DependencyResolutionException, ArtifactDescriptorException {
-    List<RemoteRepository> extra = new ArrayList<>(List.of(ContextOverrides.CENTRAL));
-    repositories.stream()
-        .map(text -> text.split("=", 2))
-        .forEach(
-            parts ->
-                extra.add(
-                    new RemoteRepository.Builder(
-                            parts[0].replaceAll("\\W", "_"), "default", parts[parts.length - 1])
-                        .build()));
-    DownloadProgress progress = new DownloadProgress(what);
-    var overrides =
-        ContextOverrides.create()
-            .withUserSettings(true)
-            .transferListener(progress)
-            .repositories(extra)
-            .addRepositoriesOp(ContextOverrides.AddRepositoriesOp.APPEND)
-            .build();
-    try (Context maven = Runtimes.INSTANCE.getRuntime().create(overrides)) {
-      CollectRequest request = new CollectRequest().setRepositories(maven.remoteRepositories());
+  static List<Path> download(
+      String what,
+      List<String> coordinates,
+      List<String> repositories,
+      ContextOverrides.Builder overrides)
+      throws DependencyResolutionException, ArtifactDescriptorException, SettingsBuildingException {
+    overrides
+        .withUserSettings(true)
+        .transferListener(new DownloadProgress(what))
+        .repositories(List.of())
+        .addRepositoriesOp(ContextOverrides.AddRepositoriesOp.APPEND);
+    try (Context maven = Runtimes.INSTANCE.getRuntime().create(overrides.build())) {
+      RepositorySystemSession session =
+          new DefaultRepositorySystemSession(maven.repositorySystemSession())
+              .setOffline(isOffline(maven));
+      List<RemoteRepository> remotes =
+          maven.repositorySystem().newResolutionRepositories(session, remotes(maven, repositories));
+      CollectRequest request = new CollectRequest().setRepositories(remotes);
       for (String text : coordinates) {
         DefaultArtifact artifact = artifact(withManagedVersion(text, request));
         if (artifact.getExtension().equals("pom")) {
           maven
               .repositorySystem()
               .readArtifactDescriptor(
-                  maven.repositorySystemSession(),
-                  new ArtifactDescriptorRequest(artifact, maven.remoteRepositories(), null))
+                  session, new ArtifactDescriptorRequest(artifact, remotes, null))
               .getManagedDependencies()
               .forEach(
                   managed ->
@@ -132,16 +136,42 @@ public final class MavenJars {
       }
       return maven
           .repositorySystem()
-          .resolveDependencies(
-              maven.repositorySystemSession(), new DependencyRequest(request, null))
+          .resolveDependencies(session, new DependencyRequest(request, null))
           .getArtifactResults()
           .stream()
           .map(result -> result.getArtifact().getFile().toPath())
           .filter(jar -> jar.toString().endsWith(".jar"))
           .toList();
-    } finally {
-      progress.finish();
     }
+  }
+
+  /** The settings' repositories, Central unless they redefine it, and then the program's own. */
+  private static List<RemoteRepository> remotes(Context maven, List<String> repositories) {
+    Map<String, RemoteRepository> byId = new LinkedHashMap<>();
+    maven.contextOverrides().getRepositories().forEach(remote -> byId.put(remote.getId(), remote));
+    byId.putIfAbsent(ContextOverrides.CENTRAL.getId(), ContextOverrides.CENTRAL);
+    for (String text : repositories) {
+      String[] parts = text.split("=", 2);
+      String id = parts[0].replaceAll("\\W", "_");
+      byId.putIfAbsent(
+          id, new RemoteRepository.Builder(id, "default", parts[parts.length - 1]).build());
+    }
+    return List.copyOf(byId.values());
+  }
+
+  /** MIMA reads all of the settings but this one. */
+  private static boolean isOffline(Context maven) throws SettingsBuildingException {
+    var request = new DefaultSettingsBuildingRequest();
+    request.setUserSettingsFile(maven.mavenUserHome().settingsXml().toFile());
+    request.setSystemProperties(System.getProperties());
+    if (maven.mavenSystemHome() != null) {
+      request.setGlobalSettingsFile(maven.mavenSystemHome().settingsXml().toFile());
+    }
+    return new DefaultSettingsBuilderFactory()
+        .newInstance()
+        .build(request)
+        .getEffectiveSettings()
+        .isOffline();
   }
 
   private static String withManagedVersion(String text, CollectRequest request) {

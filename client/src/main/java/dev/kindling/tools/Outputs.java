@@ -1,0 +1,35 @@
+package dev.kindling.tools;
+
+import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.arrow.ArrowWriter;
+import dev.kindling.internal.util.AtomicFiles;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+
+/** Writes results on this machine. */
+public final class Outputs {
+  /** Writes some bytes. */
+  public interface Content {
+    /** Writes them, and leaves the stream open. */
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  private Outputs() {}
+
+  /** Writes a file so that it is either whole or as it was before. */
+  public static void writeAtomically(Path file, Content content) throws IOException {
+    AtomicFiles.write(file, content::writeTo);
+  }
+
+  /** Frames in Arrow's stream format, each written as it comes. */
+  public static Content arrowStream(Schema schema, Iterable<Frame> frames) {
+    return out -> ArrowWriter.writeAll(schema, frames, out, false);
+  }
+
+  /** Frames in Arrow's file format (Feather 2), each written as it comes. */
+  public static Content arrowFile(Schema schema, Iterable<Frame> frames) {
+    return out -> ArrowWriter.writeAll(schema, frames, out, true);
+  }
+}
