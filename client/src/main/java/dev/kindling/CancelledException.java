@@ -1,6 +1,6 @@
 package dev.kindling;
 
-/** A query was stopped by an interrupt, a timeout, {@code close()} or someone on the server. */
+/** A query was stopped by an interrupt, a timeout, a call here, or someone on the server. */
 public final class CancelledException extends KindlingException {
   private static final long serialVersionUID = 1;
 

@@ -1,11 +1,13 @@
 package dev.kindling;
 
 import com.google.common.collect.Comparators;
+import com.google.common.primitives.Doubles;
 import dev.kindling.internal.connect.Endpoint;
 import dev.kindling.internal.connect.Settings;
 import dev.kindling.internal.connect.Targets;
 import dev.kindling.internal.session.ProgressBar;
 import dev.kindling.internal.session.Session;
+import dev.kindling.internal.session.SessionOptions;
 import dev.kindling.internal.ship.Extras;
 import dev.kindling.internal.transport.GrpcTransport;
 import dev.kindling.internal.transport.TimeoutPolicy;
@@ -30,10 +32,13 @@ public final class SparkBuilder {
   private final List<Class<?>> classes = new ArrayList<>();
   private final List<Path> jars = new ArrayList<>();
   private final List<String> resources = new ArrayList<>();
-  private TimeoutPolicy patience =
-      new TimeoutPolicy(Duration.ofMinutes(1), Duration.ofSeconds(20), launcherTimeout());
-  private Consumer<Progress> listener = progress -> {};
-  private boolean progressBar = Boolean.getBoolean("kindling.terminal");
+  private Duration retryFor = Duration.ofMinutes(1);
+  private Duration maxSilence = Duration.ofSeconds(20);
+  private @Nullable Duration timeout;
+  private Consumer<Progress> progressListeners = progress -> {};
+  private @Nullable Consumer<FunctionLog> logListeners;
+  private @Nullable Boolean progressBar;
+  private boolean previewTables;
 
   SparkBuilder() {}
 
@@ -97,33 +102,64 @@ public final class SparkBuilder {
     return this;
   }
 
-  /** Cancels any query that takes longer. By default none is. */
+  /**
+   * Cancels any query that takes longer. The default is {@code KINDLING_TIMEOUT}, in seconds, and
+   * otherwise no limit.
+   */
   public SparkBuilder timeout(Duration limit) {
-    patience = new TimeoutPolicy(patience.retry(), patience.silence(), positive(limit));
+    timeout = positive("timeout", limit);
     return this;
   }
 
   /** How long to keep trying once a working connection fails. The default is a minute. */
   public SparkBuilder retryFor(Duration limit) {
-    patience = new TimeoutPolicy(positive(limit), patience.silence(), patience.timeout());
+    retryFor = positive("retryFor", limit);
     return this;
   }
 
   /** How long a call may be silent before its connection is tested. The default is 20 seconds. */
   public SparkBuilder maxSilence(Duration limit) {
-    patience = new TimeoutPolicy(patience.retry(), positive(limit), patience.timeout());
+    maxSilence = positive("maxSilence", limit);
     return this;
   }
 
-  /** Tells a listener how each query is getting on, in the thread that waits for the query. */
-  public SparkBuilder onProgress(Consumer<Progress> progressListener) {
-    listener = listener.andThen(progressListener);
+  /**
+   * Tells a listener how each query is getting on, in the thread that waits for the query or, after
+   * {@link Table#start}, in a background thread.
+   */
+  public SparkBuilder onProgress(Consumer<Progress> listener) {
+    progressListeners = progressListeners.andThen(listener);
     return this;
   }
 
-  /** Draws a progress bar on stderr, if that is a terminal. */
+  /**
+   * Gives a listener each line that a function prints, logs or warns of, in place of stderr. It is
+   * called in a background thread, one line of a query at a time, and has had them all when that
+   * query's rows end or its error is thrown. What it throws is logged, and the query goes on.
+   */
+  public SparkBuilder onFunctionLog(Consumer<FunctionLog> listener) {
+    Objects.requireNonNull(listener);
+    logListeners = logListeners == null ? listener : logListeners.andThen(listener);
+    return this;
+  }
+
+  /** Draws a progress bar on stderr, if this JVM runs in a terminal. */
   public SparkBuilder progressBar() {
-    progressBar = ProgressBar.onTerminal();
+    return progressBar(ProgressBar.onTerminal());
+  }
+
+  /**
+   * Whether to draw a progress bar on stderr. The default is {@code KINDLING_PROGRESS}, and
+   * otherwise false.
+   */
+  public SparkBuilder progressBar(boolean drawn) {
+    progressBar = drawn;
+    return this;
+  }
+
+  /** Makes a table's {@code toString} run a query and give its first rows, as a shell wants. */
+  public SparkBuilder previewTables() {
+    previewTables = true;
     return this;
   }
 
@@ -159,27 +195,59 @@ public final class SparkBuilder {
    * @throws ConnectionException if nothing names a server, or it cannot be reached
    */
   public Spark connect() {
+    SessionOptions options = sessionOptions();
     Endpoint endpoint = Targets.resolve(settings);
-    Consumer<Progress> progress =
-        progressBar ? listener.andThen(new ProgressBar(System.err)) : listener;
+    TimeoutPolicy waits = new TimeoutPolicy(retryFor, maxSilence, options.timeout());
     Extras extras = new Extras(List.copyOf(classes), List.copyOf(jars), List.copyOf(resources));
-    Session session =
-        new Session(GrpcTransport.open(endpoint, patience), endpoint, extras, progress);
+    Session session = new Session(GrpcTransport.open(endpoint, waits), endpoint, extras, options);
     LOG.info("Connected to {}", session);
     return new Spark(session);
   }
 
-  private static Duration positive(Duration limit) {
+  private SessionOptions sessionOptions() {
+    Consumer<Progress> progress = progressListeners;
+    Consumer<FunctionLog> toStderr = line -> System.err.println(line);
+    if (progressBar != null ? progressBar : progressVariable()) {
+      ProgressBar bar = new ProgressBar(System.err);
+      progress = bar.andThen(progress);
+      toStderr = line -> bar.println(line.toString());
+    }
+    return new SessionOptions(
+        timeout != null ? timeout : timeoutVariable().orElse(null),
+        progress,
+        logListeners != null ? logListeners : toStderr,
+        previewTables);
+  }
+
+  static Duration positive(String call, Duration limit) {
     if (limit.isNegative() || limit.isZero()) {
-      throw new IllegalArgumentException("the duration must be positive, but is " + limit);
+      throw new IllegalArgumentException(call + ": the duration must be positive, but is " + limit);
     }
     return Comparators.min(limit, Duration.ofDays(36_500));
   }
 
-  /** The {@code --timeout} of {@code kindling run} and {@code kindling shell}. */
-  private static @Nullable Duration launcherTimeout() {
-    return Optional.ofNullable(System.getProperty("kindling.timeout"))
-        .map(Duration::parse)
-        .orElse(null);
+  private Optional<Duration> timeoutVariable() {
+    String text = settings.variable("KINDLING_TIMEOUT").orElse(null);
+    if (text == null) {
+      return Optional.ofNullable(System.getProperty("kindling.timeout")).map(Duration::parse);
+    }
+    Double seconds = Doubles.tryParse(text);
+    if (seconds == null || !(seconds > 0)) {
+      throw new IllegalArgumentException(
+          "connect: KINDLING_TIMEOUT must be a positive number of seconds, but is " + text + ".");
+    }
+    return Optional.of(positive("connect", Duration.ofMillis((long) Math.ceil(seconds * 1000))));
+  }
+
+  private boolean progressVariable() {
+    String text =
+        settings
+            .variable("KINDLING_PROGRESS")
+            .orElse(System.getProperty("kindling.terminal", "false"));
+    if (!text.matches("(?i)true|false")) {
+      throw new IllegalArgumentException(
+          "connect: KINDLING_PROGRESS must be true or false, but is " + text + ".");
+    }
+    return Boolean.parseBoolean(text);
   }
 }

@@ -30,6 +30,7 @@ import dev.kindling.udf.FrameFunction;
 import dev.kindling.udf.Part;
 import dev.kindling.udf.RecordFunction;
 import java.io.Serializable;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -659,7 +660,21 @@ public final class Table {
 
   /** Runs the query and streams its rows in bounded memory. Close the result. */
   public Batches batches() {
-    return new Batches(session.stream(state.collected()));
+    return new Batches(session.queries().stream(state.collected()));
+  }
+
+  /**
+   * Starts the query in the background, and gives a hold on it: to follow it, cancel it, and read
+   * its rows and its functions' log and counters. Close the result.
+   */
+  public Query start() {
+    return new Query(session.queries().start(state.collected(), null));
+  }
+
+  /** As {@link #start()}, with a timeout in place of the connection's. */
+  public Query start(Duration timeout) {
+    Duration limit = SparkBuilder.positive("start", timeout);
+    return new Query(session.queries().start(state.collected(), limit));
   }
 
   /** Prints the first 20 rows to stdout. */
@@ -722,12 +737,14 @@ public final class Table {
     Sources.uncache(session, state);
   }
 
-  /** Asks the server nothing, except in {@code kindling shell}, where it gives the first rows. */
+  /**
+   * Asks the server nothing, unless {@link SparkBuilder#previewTables} has it give the first rows.
+   */
   @Override
   public String toString() {
     String title = groups().isEmpty() ? "Table" : "Table grouped by " + Names.list(groups());
     try {
-      return Boolean.getBoolean("kindling.preview")
+      return session.options().previewsTables() || Boolean.getBoolean("kindling.preview")
           ? title + "\n" + firstRows(SHOWN_ROWS / 2)
           : title;
     } catch (KindlingException e) {

@@ -25,29 +25,40 @@ import org.jspecify.annotations.Nullable;
 public final class Udf {
   private final JavaFunction term;
 
-  private Udf(String arguments, int count, String result, Serializable function) {
+  private Udf(Schema arguments, int count, DataType result, Serializable function) {
     this.term =
         Calls.named(
             "Udf.of",
             () -> {
-              Schema parameters = Calls.schema("arguments", arguments);
-              if (parameters.size() != count) {
+              if (arguments.size() != count) {
                 throw new IllegalArgumentException(
                     "`arguments` declares "
-                        + parameters.size()
+                        + arguments.size()
                         + ", but the function takes "
                         + count
                         + ".");
               }
-              DataType type = DataType.parse(result);
-              Applies.requireCarried(parameters, "`arguments`");
-              Applies.requireCarried(Schema.of(new Field("result", type)), "the function");
-              return new JavaFunction(parameters, type, function);
+              Applies.requireCarried(arguments, "`arguments`");
+              Applies.requireCarried(Schema.of(new Field("result", result)), "the function");
+              return new JavaFunction(arguments, result, function);
             });
+  }
+
+  private Udf(String arguments, int count, String result, Serializable function) {
+    this(
+        Calls.named("Udf.of", () -> Calls.schema("arguments", arguments)),
+        count,
+        Calls.named("Udf.of", () -> DataType.parse(result)),
+        function);
   }
 
   /** A function of one value. The arguments and the result's type are Spark DDL. */
   public static <A> Udf of(String arguments, String result, Scalar.Of1<A> function) {
+    return new Udf(arguments, 1, result, function);
+  }
+
+  /** A function of one value, with its arguments as a schema. */
+  public static <A> Udf of(Schema arguments, DataType result, Scalar.Of1<A> function) {
     return new Udf(arguments, 1, result, function);
   }
 
@@ -56,8 +67,18 @@ public final class Udf {
     return new Udf(arguments, 2, result, function);
   }
 
+  /** A function of two values, with its arguments as a schema. */
+  public static <A, B> Udf of(Schema arguments, DataType result, Scalar.Of2<A, B> function) {
+    return new Udf(arguments, 2, result, function);
+  }
+
   /** A function of three values. The arguments and the result's type are Spark DDL. */
   public static <A, B, C> Udf of(String arguments, String result, Scalar.Of3<A, B, C> function) {
+    return new Udf(arguments, 3, result, function);
+  }
+
+  /** A function of three values, with its arguments as a schema. */
+  public static <A, B, C> Udf of(Schema arguments, DataType result, Scalar.Of3<A, B, C> function) {
     return new Udf(arguments, 3, result, function);
   }
 

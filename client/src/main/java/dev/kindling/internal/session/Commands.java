@@ -2,43 +2,45 @@ package dev.kindling.internal.session;
 
 import com.google.common.base.Suppliers;
 import dev.kindling.ConnectionException;
-import dev.kindling.Progress;
 import dev.kindling.QueryException;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.plan.ServerFeatures;
 import dev.kindling.internal.proto.ExecutePlanResponse;
-import dev.kindling.internal.transport.Transport;
 import dev.kindling.internal.vector.Inference;
 import dev.kindling.internal.wire.ActionWriter;
-import dev.kindling.internal.wire.PlanWriter;
 import dev.kindling.internal.wire.SqlParameters;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Runs a session's actions and SQL statements. Thread-safe. */
 public final class Commands {
-  private final Session session;
-  private final Transport transport;
-  private final ActionWriter writer;
-  private final Consumer<Progress> progress;
+  private final QueryRunner queries;
+  private final PlanAnalyzer analyzer;
   private final DriverTasks driver;
+  private final ServerFeatures server;
   private final Supplier<Boolean> bindsParameters = Suppliers.memoize(this::tryParameter);
 
-  /** What the server said of an action: the plan of its result, and the rows that it wrote. */
-  public record Outcome(Optional<Plan> result, OptionalLong rows) {}
+  /**
+   * What the server said of an action.
+   *
+   * @param result the plan of its result
+   * @param rows how many rows it wrote
+   * @param counters as {@link RunningQuery#counters}
+   */
+  public record Outcome(
+      Optional<Plan> result, OptionalLong rows, Supplier<Map<String, Long>> counters) {}
 
-  Commands(Session session, Transport transport, PlanWriter plans, Consumer<Progress> progress) {
-    this.session = session;
-    this.transport = transport;
-    this.writer = new ActionWriter(plans);
-    this.progress = progress;
-    this.driver = new DriverTasks(session, transport, writer);
+  Commands(QueryRunner queries, PlanAnalyzer analyzer, DriverTasks driver, ServerFeatures server) {
+    this.queries = queries;
+    this.analyzer = analyzer;
+    this.driver = driver;
+    this.server = server;
   }
 
   public DriverTasks driver() {
@@ -61,14 +63,19 @@ public final class Commands {
    * {@code input} is the plan that the action runs, in which a function's failure is looked for.
    */
   public Outcome run(Action action, @Nullable Plan input) {
-    return session.explained(input == null ? null : session.prepared(input), () -> execute(action));
+    return outcomeOf(queries.open(action, input, false));
   }
 
-  private Outcome execute(Action action) {
+  /** Runs a write whose functions have just been heard in another, and does not hear them again. */
+  public void runAgain(Action.Write write) {
+    outcomeOf(queries.open(write, write.rows().plan(), true));
+  }
+
+  private static Outcome outcomeOf(RunningQuery query) {
     Optional<Plan> result = Optional.empty();
     OptionalLong rows = OptionalLong.empty();
-    try (var responses = new Watched(transport.execute(writer.action(action)), progress)) {
-      for (var response = responses.next(); response != null; response = responses.next()) {
+    try (query) {
+      for (var response = query.next(); response != null; response = query.next()) {
         if (response.hasSqlCommandResult()) {
           result =
               Optional.of(Plan.remote(response.getSqlCommandResult().getRelation().toByteArray()));
@@ -81,12 +88,12 @@ public final class Commands {
         }
       }
     }
-    return new Outcome(result, rows);
+    return new Outcome(result, rows, query::counters);
   }
 
   /** The rows of a statement of Kindling's own that changes nothing. */
   public Frame ask(String statement) {
-    return session.collect(ActionWriter.query(new Action.Sql(statement)));
+    return queries.collectQuietly(ActionWriter.query(new Action.Sql(statement)));
   }
 
   /** The plan of a statement's result. Unless it is plainly a query, the server runs it now. */
@@ -116,11 +123,11 @@ public final class Commands {
 
   /** Since Spark 4.1 the parser binds parameters, and an extension's parser may drop them. */
   private boolean tryParameter() {
-    if (!session.features().bindsInParser()) {
+    if (!server.bindsInParser()) {
       return true;
     }
     try {
-      session.describe(
+      analyzer.describe(
           ActionWriter.query(new Action.Sql("SELECT ?", Map.of(), List.of(Inference.single(1)))));
       return true;
     } catch (QueryException e) {

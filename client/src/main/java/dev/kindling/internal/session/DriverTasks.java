@@ -10,6 +10,7 @@ import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.ship.Contents;
 import dev.kindling.internal.transport.Transport;
+import dev.kindling.internal.vector.Frames;
 import dev.kindling.internal.wire.ActionWriter;
 import java.io.IOException;
 import java.io.InputStream;
@@ -31,14 +32,14 @@ public final class DriverTasks {
   private static final Supplier<List<Transport.Artifact>> CLASSES =
       Suppliers.memoize(() -> DriverCall.classes().stream().map(DriverTasks::artifact).toList());
 
-  private final Session session;
+  private final QueryRunner queries;
   private final Transport transport;
   private final ActionWriter writer;
   private volatile boolean hasAnswered;
   private volatile boolean unavailable;
 
-  DriverTasks(Session session, Transport transport, ActionWriter writer) {
-    this.session = session;
+  DriverTasks(QueryRunner queries, Transport transport, ActionWriter writer) {
+    this.queries = queries;
     this.transport = transport;
     this.writer = writer;
   }
@@ -96,11 +97,12 @@ public final class DriverTasks {
   /** The task goes as data, which no plan's text shows, since options may hold credentials. */
   private DriverCall.Reply send(DriverTask<?> task) {
     transport.upload(CLASSES.get());
-    Plan request = session.copy(Frame.row("task", DriverCall.encode(task)));
+    Plan request =
+        LocalData.plan(Frames.unwrap(Frame.row("task", DriverCall.encode(task))), transport);
     String call =
         "reflect('%s', 'call', %s)".formatted(DriverCall.class.getName(), Action.Rows.input(0));
     Frame answer =
-        session.collect(
+        queries.collectQuietly(
             writer
                 .rows(new Action.Rows(request, 1, List.of(new Action.SqlColumn("reply", call))))
                 .plan());
@@ -109,7 +111,7 @@ public final class DriverTasks {
   }
 
   /** Class files, unlike a jar, do not make each executor rebuild the session's class loader. */
-  private static Transport.Artifact artifact(Class<?> type) {
+  static Transport.Artifact artifact(Class<?> type) {
     String file = type.getName().replace('.', '/') + ".class";
     try (InputStream in = Objects.requireNonNull(type.getResourceAsStream("/" + file))) {
       return Contents.artifact("classes/" + file, ByteString.readFrom(in));

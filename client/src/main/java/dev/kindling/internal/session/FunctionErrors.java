@@ -17,6 +17,7 @@ import dev.kindling.internal.vector.Frames;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -34,28 +35,47 @@ final class FunctionErrors {
 
   private FunctionErrors() {}
 
-  /** The error as a {@link FunctionException} if it is one; {@code plan} is what was running. */
-  static KindlingException explain(QueryException error, @Nullable Plan plan, Session session) {
+  /**
+   * The error as a {@link FunctionException}, if it is one.
+   *
+   * @param plan what was running
+   * @param linesArrived whether the function's last lines have been shown, and so can be left out
+   * @param collect runs the query of a replay
+   */
+  static Optional<KindlingException> find(
+      QueryException error,
+      @Nullable Plan plan,
+      boolean linesArrived,
+      Function<Plan, Frame> collect) {
     String text =
         Throwables.getCausalChain(error).stream()
             .map(Throwable::getMessage)
             .collect(Collectors.joining("\n"));
     Matcher old = OLD_JAVA.matcher(text);
     if (old.find()) {
-      return new FunctionException(
-          "Functions need Java 17 or later on the cluster, but it runs Java "
-              + (Integer.parseInt(old.group(1)) - 44)
-              + " (this client runs Java "
-              + Runtime.version().feature()
-              + ")."
-              + "\n  Start the cluster with a JAVA_HOME of 17 or later; on Databricks, choose runtime 16.4 or later.");
+      return Optional.of(
+          new FunctionException(
+              "Functions need Java 17 or later on the cluster, but it runs Java "
+                  + (Integer.parseInt(old.group(1)) - 44)
+                  + " (this client runs Java "
+                  + Runtime.version().feature()
+                  + ")."
+                  + "\n  Start the cluster with a JAVA_HOME of 17 or later; on Databricks, choose runtime 16.4 or later."));
     }
     return Failure.find(text)
-        .<KindlingException>map(failure -> describe(failure, plan, session))
-        .orElseGet(() -> session.completed(error, plan));
+        .map(failure -> describe(failure, plan, linesArrived ? "" : lastLines(failure), collect));
   }
 
-  private static FunctionException describe(Failure failure, @Nullable Plan plan, Session session) {
+  private static String lastLines(Failure failure) {
+    StringBuilder text = new StringBuilder();
+    for (String line : failure.lastLines()) {
+      text.append("\n    ").append(ReportLedger.escape(line));
+    }
+    return text.isEmpty() ? "" : "\n  Its last lines:" + text;
+  }
+
+  private static FunctionException describe(
+      Failure failure, @Nullable Plan plan, String lastLines, Function<Plan, Frame> collect) {
     Optional<Plan.Run> step =
         Stream.ofNullable(plan)
             .flatMap(Plans::walk)
@@ -69,12 +89,18 @@ final class FunctionErrors {
     String verb = step.map(Plan.Run::verb).orElse("udf");
     Supplier<List<Frame>> replay =
         step.filter(found -> !failure.where().isEmpty())
-            .<Supplier<List<Frame>>>map(found -> () -> replay(found, failure.part(), session))
+            .<Supplier<List<Frame>>>map(found -> () -> replay(found, failure.part(), collect))
             .orElse(null);
     String where = failure.where().isEmpty() ? "" : " (" + failure.where() + ")";
     if (failure.chain().isEmpty()) {
       return new FunctionException(
-          verb + ": " + failure.problem() + where + ".\n" + failure.fix().indent(2).stripTrailing(),
+          verb
+              + ": "
+              + failure.problem()
+              + where
+              + ".\n"
+              + failure.fix().indent(2).stripTrailing()
+              + lastLines,
           null,
           null,
           replay);
@@ -108,7 +134,7 @@ final class FunctionErrors {
           .append(Throwables.getRootCause(Objects.requireNonNull(cause)));
     }
     hint(failure).ifPresent(hint -> message.append("\n  ").append(hint));
-    return new FunctionException(message.toString(), top.className(), cause, replay);
+    return new FunctionException(message + lastLines, top.className(), cause, replay);
   }
 
   private static Optional<String> hint(Failure failure) {
@@ -141,10 +167,10 @@ final class FunctionErrors {
     return Optional.empty();
   }
 
-  private static List<Frame> replay(Plan.Run step, long part, Session session) {
+  private static List<Frame> replay(Plan.Run step, long part, Function<Plan, Frame> collect) {
     Job.OfFunction job = (Job.OfFunction) step.job();
     Job.Replay replay = new Job.Replay(job.name() + ".replay" + part, job.source(), part);
-    Frame rows = session.collect(new Plan.Run(step.input(), "replay", replay));
+    Frame rows = collect.apply(new Plan.Run(step.input(), "replay", replay));
     return job.shape() == Job.Shape.COGROUP
         ? List.of(Cogroups.left(Frames.unwrap(rows)), Cogroups.right(Frames.unwrap(rows)))
         : List.of(rows);

@@ -44,6 +44,12 @@ public final class ProgressBar implements Consumer<Progress> {
     }
   }
 
+  /** Prints a line where the bar was. The next report draws the bar again below it. */
+  public synchronized void println(String line) {
+    wipe();
+    terminal.println(line);
+  }
+
   /** Whether a person is watching. A launcher that knows says so; the JDK can only see stdout. */
   public static boolean onTerminal() {
     String told = System.getProperty("kindling.terminal");

@@ -2,13 +2,14 @@ package dev.kindling.internal.session;
 
 import com.google.protobuf.ByteString;
 import dev.kindling.ConnectionException;
-import dev.kindling.KindlingException;
 import dev.kindling.QueryException;
+import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.arrow.ArrowReader;
 import dev.kindling.internal.proto.ExecutePlanResponse;
 import dev.kindling.internal.transport.Transport;
 import dev.kindling.internal.util.Lookahead;
+import dev.kindling.internal.vector.Frames;
 import dev.kindling.internal.vector.StructVector;
 import dev.kindling.internal.wire.WireTypes;
 import java.util.Collections;
@@ -16,20 +17,26 @@ import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** The batches of a running query, none of them empty. Closing it early cancels the query. */
 public final class Result extends Lookahead<StructVector> implements AutoCloseable {
   private final Transport.Responses responses;
-  private final Function<QueryException, KindlingException> explain;
   private Iterator<StructVector> decoded = Collections.emptyIterator();
   private @Nullable Schema schema;
   private long rows;
 
-  Result(Transport.Responses responses, Function<QueryException, KindlingException> explain) {
+  public Result(Transport.Responses responses) {
     this.responses = responses;
-    this.explain = explain;
+  }
+
+  /** All rows, after which this is closed. */
+  public Frame collect() {
+    try {
+      return Frames.wrap(Collector.gather(this));
+    } finally {
+      close();
+    }
   }
 
   /** The columns, which are known once the first batch or the end has come. */
@@ -47,8 +54,6 @@ public final class Result extends Lookahead<StructVector> implements AutoCloseab
       StructVector batch = nextBatch();
       more = batch != null;
       return batch;
-    } catch (QueryException e) {
-      throw explain.apply(e);
     } catch (IllegalArgumentException e) {
       throw new QueryException("collect: " + e.getMessage(), null, null, Map.of(), null, e);
     } finally {

@@ -9,7 +9,6 @@ import dev.kindling.Csv;
 import dev.kindling.internal.loader.Packages;
 import dev.kindling.internal.loader.PatternSwitches;
 import dev.kindling.internal.ship.reach.Mentions;
-import dev.kindling.internal.spark.ErrorCatalog;
 import dev.kindling.internal.spark.Payload;
 import dev.kindling.internal.task.RecordAdapter;
 import dev.kindling.internal.transport.Transport;
@@ -56,7 +55,6 @@ final class OwnJars {
                     PatternSwitches.class,
                     PerExecutor.class,
                     RecordAdapter.class,
-                    ErrorCatalog.class,
                     Csv.class,
                     ArrowIpc.class)));
     return Contents.artifact("jars/kindling-runtime-" + Contents.hash(jar) + ".jar", jar);
