@@ -28,9 +28,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Spark implements AutoCloseable {
   private final Session session;
+  private final List<String> limits;
 
-  Spark(Session session) {
+  Spark(Session session, List<String> limits) {
     this.session = session;
+    this.limits = List.copyOf(limits);
   }
 
   /**
@@ -158,6 +160,11 @@ public final class Spark implements AutoCloseable {
   /** The server's Spark version, such as {@code 4.2.0}. */
   public String version() {
     return session.version();
+  }
+
+  /** What this compute is known not to do, a sentence each, where its provider tells. */
+  public List<String> limits() {
+    return limits;
   }
 
   /** Cancels every query that is running on this connection, which stays open. */

@@ -145,7 +145,7 @@ public final class SparkBuilder {
 
   /** Draws a progress bar on stderr, if this JVM runs in a terminal. */
   public SparkBuilder progressBar() {
-    return progressBar(ProgressBar.onTerminal());
+    return ProgressBar.onTerminal() ? progressBar(true) : this;
   }
 
   /**
@@ -201,7 +201,7 @@ public final class SparkBuilder {
     Extras extras = new Extras(List.copyOf(classes), List.copyOf(jars), List.copyOf(resources));
     Session session = new Session(GrpcTransport.open(endpoint, waits), endpoint, extras, options);
     LOG.info("Connected to {}", session);
-    return new Spark(session);
+    return new Spark(session, endpoint.limits);
   }
 
   private SessionOptions sessionOptions() {
@@ -229,7 +229,7 @@ public final class SparkBuilder {
   private Optional<Duration> timeoutVariable() {
     String text = settings.variable("KINDLING_TIMEOUT").orElse(null);
     if (text == null) {
-      return Optional.ofNullable(System.getProperty("kindling.timeout")).map(Duration::parse);
+      return Optional.empty();
     }
     Double seconds = Doubles.tryParse(text);
     if (seconds == null || !(seconds > 0)) {
@@ -240,10 +240,7 @@ public final class SparkBuilder {
   }
 
   private boolean progressVariable() {
-    String text =
-        settings
-            .variable("KINDLING_PROGRESS")
-            .orElse(System.getProperty("kindling.terminal", "false"));
+    String text = settings.variable("KINDLING_PROGRESS").orElse("false");
     if (!text.matches("(?i)true|false")) {
       throw new IllegalArgumentException(
           "connect: KINDLING_PROGRESS must be true or false, but is " + text + ".");

@@ -744,9 +744,7 @@ public final class Table {
   public String toString() {
     String title = groups().isEmpty() ? "Table" : "Table grouped by " + Names.list(groups());
     try {
-      return session.options().previewsTables() || Boolean.getBoolean("kindling.preview")
-          ? title + "\n" + firstRows(SHOWN_ROWS / 2)
-          : title;
+      return session.options().previewsTables() ? title + "\n" + firstRows(SHOWN_ROWS / 2) : title;
     } catch (KindlingException e) {
       return title + "\n" + e.getMessage();
     }

@@ -23,12 +23,11 @@ final class ChildJvm {
         .toList();
   }
 
-  /** The options that keep a JVM of any version quiet, and hand the command line's settings on. */
-  static List<String> options(ConnectionOptions connection) {
+  /** The options that keep a JVM of any version quiet, and tell it of the terminal. */
+  static List<String> options() {
     Map<String, String> properties = new TreeMap<>(Logging.PROPERTIES);
-    properties.put("kindling.terminal", Boolean.toString(Terminal.isAttached()));
+    properties.put(Terminal.PROPERTY, Boolean.toString(Terminal.isAttached()));
     properties.put("sun.misc.unsafe.memory.access", "allow");
-    connection.timeLimit().ifPresent(limit -> properties.put("kindling.timeout", limit.toString()));
     return Stream.concat(
             Stream.of("--enable-native-access=ALL-UNNAMED"),
             properties.entrySet().stream()
@@ -37,7 +36,11 @@ final class ChildJvm {
   }
 
   /** Gives the tool's exit code. */
-  static int run(String tool, List<String> arguments, ConnectionOptions.Target target)
+  static int run(
+      String tool,
+      List<String> arguments,
+      ConnectionOptions connection,
+      ConnectionOptions.Target target)
       throws IOException, InterruptedException {
     ProcessBuilder command =
         new ProcessBuilder(
@@ -50,6 +53,12 @@ final class ChildJvm {
         .forEach(
             (name, value) ->
                 command.environment().compute(name, (key, old) -> Strings.emptyToNull(value)));
+    if (connection.timeout != null) {
+      command.environment().put("KINDLING_TIMEOUT", connection.timeout.toString());
+    }
+    if (Terminal.wantsProgressBar()) {
+      command.environment().put(Terminal.PROGRESS, "true");
+    }
     Process child = command.start();
     // The child gets time to cancel its queries before a local server goes.
     Runtime.getRuntime()

@@ -163,7 +163,10 @@ final class ConnectionOptions {
   }
 
   private SparkBuilder builder() {
-    SparkBuilder builder = Spark.builder().progressBar();
+    SparkBuilder builder = Spark.builder();
+    if (Terminal.wantsProgressBar()) {
+      builder.progressBar(true);
+    }
     Optional.ofNullable(remote).ifPresent(builder::remote);
     Optional.ofNullable(profile).ifPresent(builder::profile);
     Optional.ofNullable(cluster).ifPresent(builder::cluster);
@@ -174,7 +177,7 @@ final class ConnectionOptions {
     return startCluster ? builder.startCluster() : builder;
   }
 
-  Optional<Duration> timeLimit() {
+  private Optional<Duration> timeLimit() {
     return Optional.ofNullable(timeout)
         .map(seconds -> Duration.ofMillis(Math.round(seconds * 1000)));
   }

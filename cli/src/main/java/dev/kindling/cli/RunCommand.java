@@ -40,7 +40,7 @@ final class RunCommand implements Callable<Integer> {
       if (connection.startCluster) {
         target.builder().connect().close();
       }
-      List<String> java = new ArrayList<>(ChildJvm.options(connection));
+      List<String> java = new ArrayList<>(ChildJvm.options());
       java.addAll(
           List.of(
               "-Dkindling.source=" + file.toAbsolutePath(),
@@ -52,7 +52,10 @@ final class RunCommand implements Callable<Integer> {
       Path options =
           Files.write(program.folder().resolve("java.args"), JavaCommand.argumentFile(java));
       return ChildJvm.run(
-          "java", Lists.asList("@" + options, arguments.toArray(String[]::new)), target);
+          "java",
+          Lists.asList("@" + options, arguments.toArray(String[]::new)),
+          connection,
+          target);
     }
   }
 }

@@ -29,7 +29,7 @@ final class ShellCommand implements Callable<Integer> {
       import java.time.*;
       import java.util.*;
       import java.util.stream.*;
-      Spark spark = Spark.connect();
+      Spark spark = Spark.builder().previewTables().connect();
       """;
 
   /** JShell's own modes cut a preview short, and do not exist yet for a script to copy. */
@@ -67,15 +67,11 @@ final class ShellCommand implements Callable<Integer> {
       List<String> arguments =
           new ArrayList<>(
               List.of(
-                  "--class-path",
-                  JavaCommand.classPath(classPath),
-                  "--startup",
-                  script(STARTUP),
-                  "-R-Dkindling.preview=true"));
-      ChildJvm.options(connection).forEach(option -> arguments.add("-R" + option));
+                  "--class-path", JavaCommand.classPath(classPath), "--startup", script(STARTUP)));
+      ChildJvm.options().forEach(option -> arguments.add("-R" + option));
       arguments.addAll(List.of("--feedback", "kindling", script(FEEDBACK)));
       Signals.ignore("INT");
-      return ChildJvm.run("jshell", arguments, target);
+      return ChildJvm.run("jshell", arguments, connection, target);
     }
   }
 

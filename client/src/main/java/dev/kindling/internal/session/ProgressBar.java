@@ -22,21 +22,27 @@ public final class ProgressBar implements Consumer<Progress> {
     if (progress.finished() || progress.tasksDone() == progress.tasks()) {
       wipe();
     } else {
-      draw(
-          progress.tasksDone(),
-          progress.tasks(),
-          progress.tasksDone() + "/" + progress.tasks() + " tasks");
+      draw(progress.tasksDone(), progress.tasks());
     }
   }
 
-  public synchronized void draw(long done, long total, String label) {
+  private synchronized void draw(long done, long total) {
     int full = (int) Math.min(CELLS, CELLS * done / Math.max(1, total));
-    terminal.print(WIPE + "[" + "=".repeat(full) + " ".repeat(CELLS - full) + "] " + label);
+    terminal.print(
+        WIPE
+            + "["
+            + "=".repeat(full)
+            + " ".repeat(CELLS - full)
+            + "] "
+            + done
+            + "/"
+            + total
+            + " tasks");
     terminal.flush();
     drawn = true;
   }
 
-  public synchronized void wipe() {
+  private synchronized void wipe() {
     if (drawn) {
       terminal.print(WIPE);
       terminal.flush();
@@ -50,14 +56,9 @@ public final class ProgressBar implements Consumer<Progress> {
     terminal.println(line);
   }
 
-  /** Whether a person is watching. A launcher that knows says so; the JDK can only see stdout. */
-  public static boolean onTerminal() {
-    String told = System.getProperty("kindling.terminal");
-    return told != null ? Boolean.parseBoolean(told) : hasTerminalConsole();
-  }
-
+  /** Whether a person is watching, as far as the JDK can tell. */
   @SuppressWarnings("SystemConsoleNull") // Null is how Java 17 says so.
-  private static boolean hasTerminalConsole() {
+  public static boolean onTerminal() {
     Console console = System.console();
     try {
       return console != null
