@@ -57,7 +57,7 @@ final class Exports {
     Remapper named = MethodFacts.reporting(more);
     type.parents().forEach(more);
     recipe.instancesOf(use).forEach(subclass -> more.accept(subclass.type.name()));
-    recipe.initialize(type, Need.POSSIBLE);
+    recipe.statics().initialize(type, Need.POSSIBLE);
     recipe.instantiate(type.name());
     Exposure.annotations(type.node().visibleAnnotations, named);
     for (FieldNode field : type.node().fields) {
@@ -104,7 +104,7 @@ final class Exports {
         (name, need) -> {
           FieldNode field = Objects.requireNonNull(type.field(name));
           if (need.isAtLeast(Need.CALLBACK)) {
-            recipe.readStatic(type, field, need);
+            recipe.statics().read(type, field, need);
             named.mapDesc(field.desc);
           }
         });

@@ -124,7 +124,7 @@ final class Exposure {
       // Kindling's frames make records of their own.
       reach.instantiate(name);
       reach.keepIf(type, Need.CALLBACK, method -> method.name.equals("<init>"));
-      reach.initialize(type, Need.POSSIBLE);
+      reach.statics().initialize(type, Need.POSSIBLE);
     }
     escape(name);
   }
@@ -209,7 +209,7 @@ final class Exposure {
 
   private void reflectOnMembers(ClassUse use) {
     ClassNode node = use.type.node();
-    reach.initialize(use.type, Need.POSSIBLE);
+    reach.statics().initialize(use.type, Need.POSSIBLE);
     Remapper leadsTo = MethodFacts.reporting(this::reflect);
     Remapper mentions = MethodFacts.reporting(reach::type);
     leadsTo.mapSignature(node.signature, false);
@@ -261,7 +261,7 @@ final class Exposure {
               || field.desc.equals(self)
               || field.name.equals("serialPersistentFields");
       if (wanted && ParsedClass.has(field.access, Opcodes.ACC_STATIC)) {
-        reach.readStatic(use.type, field, surelyAsksForFields ? Need.CALLBACK : Need.POSSIBLE);
+        reach.statics().read(use.type, field, surelyAsksForFields ? Need.CALLBACK : Need.POSSIBLE);
       }
     }
     if (use.opened || (asksForMethods && use.reflected)) {

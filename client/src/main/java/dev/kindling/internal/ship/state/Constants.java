@@ -56,9 +56,9 @@ final class Constants {
   }
 
   private void followReach() {
-    if (reach.foreignStatics().size() > followedOfReach) {
-      followedOfReach = reach.foreignStatics().size();
-      reach.foreignStatics().forEach(this::follow);
+    if (reach.statics().foreign().size() > followedOfReach) {
+      followedOfReach = reach.statics().foreign().size();
+      reach.statics().foreign().forEach(this::follow);
     }
   }
 

@@ -112,7 +112,7 @@ final class Graph {
       if (isUsers(type)
           && (!isUsers(declared) || reach.isImported(declared))
           && escaped.add(type)) {
-        reach.escapedInstance(type);
+        reach.values().escapedInstance(type);
       }
     }
     return node;

@@ -5,6 +5,7 @@ import dev.kindling.internal.ship.reach.Hierarchy;
 import dev.kindling.internal.ship.reach.Need;
 import dev.kindling.internal.ship.reach.ParsedClass;
 import dev.kindling.internal.ship.reach.Reach;
+import dev.kindling.internal.ship.reach.StaticFields;
 import dev.kindling.internal.ship.reach.Unshippable;
 import dev.kindling.internal.state.DeepAccess;
 import dev.kindling.internal.state.LambdaSite;
@@ -86,9 +87,9 @@ public final class GraphWalker {
     LambdaSite site =
         LambdaSites.isLambda(function.getClass()) ? LambdaSites.of(function, classPath) : null;
     if (site != null) {
-      reach.lambda(site, Need.CERTAIN);
+      reach.values().lambda(site, Need.CERTAIN);
     } else if (!function.getClass().isHidden() && !Proxy.isProxyClass(function.getClass())) {
-      reach.entryPoint(function.getClass());
+      reach.values().entryPoint(function.getClass());
     }
     reach.settle();
   }
@@ -103,7 +104,7 @@ public final class GraphWalker {
     }
     Field field = walk.optional.get(obstacle.node.root());
     if (field != null) {
-      reach.withhold(field, paths.refusal(obstacle));
+      reach.statics().withhold(field, paths.refusal(obstacle));
     }
     return field != null;
   }
@@ -118,7 +119,7 @@ public final class GraphWalker {
     private final Shaper shaper;
     private final Map<String, Node> results = new LinkedHashMap<>();
     private final Map<Field, Root> roots = new HashMap<>();
-    private final int initializersBefore = reach.initializersRun();
+    private final int initializersBefore = reach.statics().initializersRun();
 
     Walk(Map<String, Object> functions, String label, List<Field> settings) {
       this.functions = functions;
@@ -141,7 +142,7 @@ public final class GraphWalker {
       do {
         drain();
         known = roots.size();
-        for (Reach.WantedStatic wanted : reach.wantedStatics()) {
+        for (StaticFields.Wanted wanted : reach.statics().wanted()) {
           if (!roots.containsKey(wanted.field())) {
             addStatic(wanted);
             drain();
@@ -157,7 +158,7 @@ public final class GraphWalker {
       reach.settle();
     }
 
-    private void addStatic(Reach.WantedStatic wanted) {
+    private void addStatic(StaticFields.Wanted wanted) {
       Field field = wanted.field();
       Object value = DeepAccess.get(field, null);
       boolean isNew = value != null && graph.find(value) == null;
@@ -169,7 +170,7 @@ public final class GraphWalker {
     }
 
     private void addSetting(Field field) {
-      reach.mention(field.getDeclaringClass());
+      reach.values().mention(field.getDeclaringClass());
       Object value = DeepAccess.get(field, null);
       boolean fixed = Modifier.isFinal(field.getModifiers());
       if (fixed) {
@@ -200,7 +201,7 @@ public final class GraphWalker {
     }
 
     boolean isComplete() {
-      return reach.initializersRun() == initializersBefore
+      return reach.statics().initializersRun() == initializersBefore
           && !instances.missedAField()
           && !tookConstantForCopy();
     }

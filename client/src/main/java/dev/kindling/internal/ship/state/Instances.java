@@ -179,7 +179,7 @@ final class Instances {
           throw new Obstacle(
               node, "its class has no file, as one that a mocking library makes has none");
       default -> {
-        reach.instance(type);
+        reach.values().instance(type);
         reach.settle();
       }
     }
@@ -349,7 +349,7 @@ final class Instances {
   private List<Field> readFields(Class<?> type, Class<?> level) {
     boolean isEnum = Enum.class.isAssignableFrom(type);
     return instanceFields(level).stream()
-        .filter(field -> (isEnum || !isTransient(field)) && reach.isRead(field, type))
+        .filter(field -> (isEnum || !isTransient(field)) && reach.fields().isRead(field, type))
         .toList();
   }
 
@@ -406,7 +406,7 @@ final class Instances {
 
   private void useHooks(Class<?> type) {
     if (hooked.add(type)) {
-      reach.serialHooks(type);
+      reach.values().serialHooks(type);
     }
   }
 

@@ -40,7 +40,7 @@ final class Sections {
     StateWriter statics = new StateWriter(staticNodes);
     // The compiler's own tables, such as an enum's $VALUES, are never written.
     boolean writable =
-        reach.assignsStatics()
+        reach.statics().areAssigned()
             || isWritable(
                 nodesOf(
                     roots.stream()
@@ -87,7 +87,7 @@ final class Sections {
     if (node.tag == NodeTag.ARRAY || node.tag == NodeTag.PRIMITIVE_ARRAY) {
       // Whoever gets an array loosely may get the arrays in it too.
       boolean holdsArrays = node.value.getClass().getComponentType().isArray();
-      return (node.heldLoosely || reach.isArrayWritten(node.value.getClass()))
+      return (node.heldLoosely || reach.fields().isArrayWritten(node.value.getClass()))
           && (holdsArrays || Array.getLength(node.value) > 0);
     }
     return node.mutability == Node.Mutability.MUTABLE
@@ -98,8 +98,8 @@ final class Sections {
   private boolean hasWrittenField(Class<?> type) {
     for (Class<?> level = type; graph.isUsers(level); level = level.getSuperclass()) {
       for (Field field : Instances.instanceFields(level)) {
-        if (reach.isWritten(field, type)
-            || (field.getType().isArray() && reach.isVisibleToOthers(type))) {
+        if (reach.fields().isWritten(field, type)
+            || (field.getType().isArray() && reach.fields().isVisibleToOthers(type))) {
           return true;
         }
       }

@@ -112,7 +112,7 @@ final class Shaper {
             : NodeTag.STRING);
     boolean ofStackTrace = node.holder != null && node.holder.value instanceof StackTraceElement;
     if (!node.helper && !ofStackTrace && text.length() <= NAME_LENGTH && strings++ < NAMES) {
-      reach.stringValue(text, home);
+      reach.values().stringValue(text, home);
     }
   }
 
@@ -125,7 +125,7 @@ final class Shaper {
       throw new Obstacle(node, "it is a class that the JVM generated");
     }
     leaf(node, NodeTag.CLASS);
-    reach.classValue(named);
+    reach.values().classValue(named);
   }
 
   private boolean isConstant(Node node) {
@@ -133,7 +133,7 @@ final class Shaper {
     node.askedForConstant = true;
     if (node.constant != null) {
       leaf(node, NodeTag.CONSTANT);
-      reach.mention(node.constant.getDeclaringClass());
+      reach.values().mention(node.constant.getDeclaringClass());
     }
     return node.constant != null;
   }
@@ -142,7 +142,7 @@ final class Shaper {
     Class<?> element = node.value.getClass().getComponentType();
     node.tag = element.isPrimitive() ? NodeTag.PRIMITIVE_ARRAY : NodeTag.ARRAY;
     if (node.value instanceof Object[] array) {
-      reach.mention(element);
+      reach.values().mention(element);
       node.items = new ArrayList<>(array.length);
       for (int i = 0; i < array.length; i++) {
         node.items.add(graph.part(node, array[i], i, element));
@@ -161,7 +161,7 @@ final class Shaper {
           "Give the lambda a type that extends Serializable, or call a static method in its place.");
     }
     if (sites.add(site) || node.need == Need.CERTAIN) {
-      reach.lambda(site, node.need);
+      reach.values().lambda(site, node.need);
     }
     built(node, Factory.LAMBDA, Node.Mutability.SHALLOW);
     node.items.add(graph.helper(node, site.encode().intern()));
@@ -190,7 +190,7 @@ final class Shaper {
       node.items.add(
           graph.part(node, Proxy.getInvocationHandler(value), "its handler", Object.class));
       for (Class<?> type : value.getClass().getInterfaces()) {
-        reach.reflectiveValue(type);
+        reach.values().reflectiveValue(type);
         node.items.add(graph.helper(node, type));
       }
     } else if (!isMadeByFactory(node)) {
@@ -216,7 +216,7 @@ final class Shaper {
       return false;
     }
     if (node.value instanceof Member member) {
-      reach.reflectiveValue(member.getDeclaringClass());
+      reach.values().reflectiveValue(member.getDeclaringClass());
     }
     built(node, call.factory(), call.mutability());
     for (Object argument : call.arguments()) {
