@@ -62,6 +62,13 @@ class ApplyTest extends VerbTest {
   }
 
   @Test
+  void cogroupPacksTwoScans() {
+    server.willDescribe("g string, left struct<g: string>, right struct<g: string>");
+    assertThat(plan(t.groupBy("g").cogroup(t.groupBy("g"), "g string", (a, b, part) -> a)))
+        .contains("Run Pack");
+  }
+
+  @Test
   void tryApplyAddsAnErrorColumn() {
     assertThat(t.groupBy("g").tryApply("g string, n long", rows -> rows).schema())
         .hasToString("g string, n long, error string");

@@ -9,9 +9,11 @@ import dev.kindling.it.support.Observe;
 import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.SparkTest;
 import dev.kindling.local.LocalSpark;
+import dev.kindling.udf.FrameFunction;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Tag;
@@ -21,44 +23,45 @@ import org.junit.jupiter.api.io.TempDir;
 /** Runs where executors are JVMs of their own: {@code -Dit.master=local-cluster[2,1,1024]}. */
 @Tag("contract")
 class ExecutorLossIT extends SparkTest {
-  private static final String IDS = "select id, id % 40 k from range(0, 200000, 1, 8)";
-
-  @TempDir Path marks;
-
-  @Test
-  void packedGroupsArriveOnceWhenAnExecutorIsKilledMidJob() throws Exception {
-    assertEachIdArrivesOnce(spark.sql(IDS));
+  /** The order in which a shuffle gives its rows may differ on each run. This makes sure of it. */
+  private static Frame inAnyOrder(Frame rows) {
+    long salt = System.nanoTime() | 1;
+    return rows.sort(Comparator.comparingLong(row -> row.getLong("id") * salt % 1009));
   }
 
   /**
-   * A task reads its own executor's shuffle blocks first, so the rows of one that runs again
-   * elsewhere come in another order. Spark must not find that its output has changed.
+   * Half of the rows come from a scan, and are packed. The others have been through a shuffle, and
+   * Spark must not take their new order for a change in the output of a task that ran again.
    */
   @Test
-  void soDoGroupsOfRowsThatWereShuffledBefore() throws Exception {
-    assertEachIdArrivesOnce(spark.sql(IDS).repartition(4, "id"));
-  }
-
-  private void assertEachIdArrivesOnce(Table rows) throws Exception {
+  void everyRowArrivesOnceWhenAnExecutorIsKilledMidJob(@TempDir Path marks) throws Exception {
     assumeTrue(Servers.MASTER.startsWith("local-cluster"), "needs separate executors");
     LocalSpark server = Servers.local();
     spark.conf().set("spark.sql.adaptive.coalescePartitions.enabled", false);
     spark.conf().set("spark.sql.shuffle.partitions", 8);
     String folder = marks.toString();
+    FrameFunction.WithPart waiting =
+        (f, part) -> {
+          // The first partitions finish, and the later ones wait for the loss.
+          if (part.partition() >= 4) {
+            Observe.mark(folder, "pid" + ProcessHandle.current().pid());
+            while (!Files.exists(Path.of(folder, "killed"))) {
+              Thread.sleep(20);
+            }
+          }
+          return f;
+        };
+    Table scanned = spark.sql("select id % 40 k, id from range(0, 20000, 1, 4)");
+    Table shuffled =
+        spark
+            .sql("select id % 40 k, id from range(20000, 40000, 1, 2)")
+            .repartition(4, "id")
+            .apply("k long, id long", ExecutorLossIT::inAnyOrder);
     Table ids =
-        rows.groupBy("k")
-            .apply(
-                "k long, id long",
-                (f, part) -> {
-                  // The first partitions finish, and the later ones wait for the loss.
-                  if (part.partition() >= 4) {
-                    Observe.mark(folder, "pid" + ProcessHandle.current().pid());
-                    while (!Files.exists(Path.of(folder, "killed"))) {
-                      Thread.sleep(20);
-                    }
-                  }
-                  return f;
-                });
+        scanned
+            .groupBy("k")
+            .apply("k long, id long", waiting)
+            .unionAll(shuffled.groupBy("k").apply("k long, id long", waiting));
     CompletableFuture<Frame> result = CompletableFuture.supplyAsync(ids::collect);
     Observe.until("a later partition has begun", () -> marks.toFile().list().length > 0);
     // The victim has run tasks before, and what they wrote for the shuffle is lost with it.
@@ -74,7 +77,7 @@ class ExecutorLossIT extends SparkTest {
     Observe.until("the executor is gone", () -> !victim.isAlive());
     Files.createFile(marks.resolve("killed"));
     long[] arrived = Arrays.stream(result.get().longs("id")).sorted().toArray();
-    assertThat(Arrays.equals(arrived, LongStream.range(0, 200_000).toArray()))
+    assertThat(Arrays.equals(arrived, LongStream.range(0, 40_000).toArray()))
         .as("each id once")
         .isTrue();
   }

@@ -5,12 +5,14 @@ import static dev.kindling.internal.plan.Expressions.call;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.lowering.Analyzer;
 import dev.kindling.internal.lowering.HiddenColumns;
 import dev.kindling.internal.plan.ColumnNames;
 import dev.kindling.internal.plan.Description;
 import dev.kindling.internal.plan.Expression;
 import dev.kindling.internal.plan.Expressions;
 import dev.kindling.internal.plan.Layout;
+import dev.kindling.internal.plan.Relation;
 import dev.kindling.internal.plan.Step;
 import dev.kindling.internal.plan.Symbolic;
 import dev.kindling.internal.plan.WindowSpec;
@@ -39,7 +41,10 @@ record Gathering(TableState rows, List<String> cuts, Source source) {
         .anyMatch(key -> description.collated().contains(key) || hasMap(table.typeOf(key)))) {
       return byRepresentative(table, keys);
     }
-    boolean packed = shape.takesWholeParts() && !keys.isEmpty() && liesInOrder(table);
+    boolean packed =
+        shape.takesWholeParts()
+            && !keys.isEmpty()
+            && liesInOrder(table.analyzer(), table.relation());
     return new Gathering(table, groups, new Source(schema, schema.size(), keys, keys, packed));
   }
 
@@ -48,9 +53,11 @@ record Gathering(TableState rows, List<String> cuts, Source source) {
    * differ when a lost task runs again. Spark 4.1 and later then see the blocks' checksum change,
    * take the stage for indeterminate, and abort a query that has already given rows.
    */
-  private static boolean liesInOrder(TableState table) {
-    return !table.relation().order().isArranged()
-        && table.analyzer().layout(table.relation()) != Layout.SHUFFLED;
+  private static boolean liesInOrder(Analyzer analyzer, Relation rows) {
+    if (rows.step() instanceof Step.Stack both) {
+      return liesInOrder(analyzer, both.left()) && liesInOrder(analyzer, both.right());
+    }
+    return !rows.order().isArranged() && analyzer.layout(rows) != Layout.SHUFFLED;
   }
 
   /** The table of what a job makes of the gathered rows. */
