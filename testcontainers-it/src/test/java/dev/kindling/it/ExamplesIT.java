@@ -47,6 +47,24 @@ class ExamplesIT extends SparkTest {
   }
 
   @Test
+  void manyModelsKeepsTheGoodRoutesAndShowsWhatItsFunctionSaid() throws Exception {
+    Shell.Exit result =
+        Shell.kindling("run", Checkout.ROOT.resolve("examples/ManyModels.java")).run();
+    assertThat(result.ok().replaceAll(" +", " "))
+        .contains(
+            "\n-3.176967 0.7557658\n",
+            "\n{cancelled=1019, flights=60478}\n386 models\n",
+            "\nR001 -3.176967 0.7557658\n",
+            "\nR387: java.lang.IllegalArgumentException: a line needs 3 flights, and there are 1 (",
+            "\nR000 21.0 15.0 11.41431\n",
+            "\nR111 114 7.522934\n");
+    assertThat(result.err())
+        .contains(
+            "[group route = R000] a busy route, with 1960 flights",
+            "[group route = R385] warning: only 6 flights");
+  }
+
+  @Test
   void lendingScoresGeneratedLoansAndFetchesItsModelOnce() throws Exception {
     Servers.singleJvm();
     assertThat(run("Lending.java"))
