@@ -3,7 +3,6 @@ package dev.kindling.cli;
 import com.google.common.base.CharMatcher;
 import com.google.common.collect.Streams;
 import com.sun.source.util.JavacTask;
-import dev.kindling.internal.driver.FolderFacts.Kind;
 import dev.kindling.local.launch.JavaCommand;
 import java.io.IOException;
 import java.io.Writer;
