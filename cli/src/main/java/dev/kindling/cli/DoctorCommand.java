@@ -48,6 +48,7 @@ final class DoctorCommand implements Callable<Integer> {
   @Mixin ConnectionOptions connection = new ConnectionOptions();
 
   private final List<String> passed = new ArrayList<>();
+  private List<String> limits = List.of();
 
   @Override
   public Integer call() throws IOException {
@@ -68,6 +69,7 @@ final class DoctorCommand implements Callable<Integer> {
           failed ? "failed" : i < passed.size() ? "ok" : "skipped",
           failure != null && failed ? failure.getMessage() : Iterables.get(passed, i, ""));
     }
+    limits.forEach(limit -> findings.add("limit", "note", limit));
     List<Row> rows = findings.build().rows();
     Stdout.println(
         json
@@ -95,6 +97,7 @@ final class DoctorCommand implements Callable<Integer> {
 
   private void examine(Spark spark) {
     passed.addAll(List.of("", "", "", spark.toString()));
+    limits = spark.limits();
     Table numbers = spark.range(10).mutate("odd", Functions.col("id").mod(2));
     passed.add(
         expect(

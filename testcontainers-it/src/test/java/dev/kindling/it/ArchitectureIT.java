@@ -1,6 +1,7 @@
 package dev.kindling.it;
 
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.fields;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -14,18 +15,21 @@ import dev.kindling.internal.loader.Packages;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /**
  * The layering: verbs, then plans, then protobuf, then the transport; and what the API may show.
  */
-@Tag("once")
 class ArchitectureIT {
   private static final JavaClasses ALL =
       new ClassFileImporter()
           .withImportOption(
-              at -> !at.matches(Pattern.compile(".*/dev/kindling/(it|testing|internal/proto)/.*")))
+              at ->
+                  !at.matches(
+                      Pattern.compile(
+                          ".*/(dev/kindling/(it|testing|internal/proto)|test/dev/kindling)/.*")))
           .importPackages("dev.kindling");
 
   private static void only(List<String> users, String... used) {
@@ -66,7 +70,65 @@ class ArchitectureIT {
         .dependOnClassesThat()
         .resideInAnyPackage("..internal.verbs", "..internal.plan", "..internal.session", "..frame")
         .check(ALL);
-    slices().matching("dev.kindling.internal.(**)").should().beFreeOfCycles().check(ALL);
+  }
+
+  @Test
+  void noPackagesFormACycleButThroughExceptionsAndValueTypes() {
+    slices()
+        .matching("dev.(**)")
+        .should()
+        .beFreeOfCycles()
+        .ignoreDependency(
+            DescribedPredicate.alwaysTrue(),
+            DescribedPredicate.describe(
+                "are exceptions or value types", ArchitectureIT::isExceptionOrValue))
+        .check(ALL);
+  }
+
+  private static boolean isExceptionOrValue(JavaClass given) {
+    JavaClass type = given.getBaseComponentType();
+    return isApi(type)
+        && (type.getPackageName().equals("dev.kindling.frame")
+            || ((type.isRecord() || type.isEnum()) && type.getPackageName().equals("dev.kindling"))
+            || type.getEnclosingClass().orElse(type).isAssignableTo(Exception.class));
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"cli", "local", "databricks"})
+  void aModuleUsesNoOtherModulesInternals(String module) {
+    String own = "dev.kindling." + module + "..";
+    noClasses()
+        .that()
+        .resideInAPackage(own)
+        .should()
+        .dependOnClassesThat(
+            JavaClass.Predicates.resideInAPackage("dev.kindling..internal..")
+                .and(JavaClass.Predicates.resideOutsideOfPackage(own)))
+        .check(ALL);
+  }
+
+  @Test
+  void theSpiNeedsNothingInternal() {
+    noClasses()
+        .that()
+        .resideInAPackage("dev.kindling.spi")
+        .should()
+        .dependOnClassesThat()
+        .resideInAPackage("dev.kindling..internal..")
+        .check(ALL);
+  }
+
+  @Test
+  void noStaticFieldCanBeSetFromOutsideItsClass() {
+    fields()
+        .that()
+        .areStatic()
+        .and()
+        .areNotFinal()
+        .should()
+        .bePrivate()
+        .allowEmptyShould(true)
+        .check(ALL);
   }
 
   @Test
@@ -133,12 +195,13 @@ class ArchitectureIT {
                     type ->
                         !type.isPrimitive()
                             && !isApi(type)
-                            && !type.getPackageName().matches("java\\..*|org\\.junit\\..*"))
+                            && !type.getPackageName().matches("javax?\\..*|org\\.junit\\..*"))
                 .map(JavaClass::getName))
         .isEmpty();
   }
 
   private static boolean isApi(JavaClass type) {
-    return type.getPackageName().matches("dev\\.kindling(\\.(frame|udf|local))?");
+    return type.getPackageName()
+        .matches("dev\\.kindling(\\.(frame|udf|spi|tools|polyglot|local|local\\.launch))?");
   }
 }

@@ -36,10 +36,12 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Connecting, cancelling, closing, and the details of errors. */
+@Tag("contract")
 class ConnectionIT extends SparkTest {
   @TempDir Path marks;
 
@@ -103,6 +105,7 @@ class ConnectionIT extends SparkTest {
   }
 
   @Test
+  @Tag("once")
   void oneConnectionServes32Threads() throws Exception {
     ExecutorService threads = Executors.newFixedThreadPool(32);
     try (Spark shared = Servers.connection().connect()) {
@@ -189,6 +192,7 @@ class ConnectionIT extends SparkTest {
   }
 
   @Test
+  @Tag("once")
   void aWrongTokenIsNamedAndNeverShown() throws IOException {
     String token = "wrong-" + UUID.randomUUID();
     try (Gateway echo = new Gateway(Servers.local())) {

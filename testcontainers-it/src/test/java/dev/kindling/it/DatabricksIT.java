@@ -50,7 +50,6 @@ import org.junit.jupiter.params.provider.ValueSource;
  * The Databricks module against a stand-in workspace. Every test names the SDK's auth type and its
  * whole environment, so the SDK's default chain never looks for a cloud's metadata service.
  */
-@Tag("once")
 @Timeout(120)
 class DatabricksIT {
   @TempDir static Path keys;
@@ -132,6 +131,7 @@ class DatabricksIT {
 
   @ParameterizedTest
   @ValueSource(booleans = {false, true})
+  @Tag("soak")
   void theMtcarsWorkflowGivesTheSameOnAClusterAndOnServerless(boolean serverless) throws Exception {
     signInAsServicePrincipal();
     Path example = Checkout.ROOT.resolve("examples/Mtcars.java");
@@ -249,6 +249,14 @@ class DatabricksIT {
   void aBusyWorkspaceIsAskedAgain() {
     workspace.busyCalls.set(1);
     assertThat(describe(builder())).contains("analysis");
+  }
+
+  @Test
+  void doctorNamesTheLimitsOfServerless() throws Exception {
+    Shell shell = Shell.kindling("doctor", "--serverless").unconfigured(home);
+    environment.forEach(shell::env);
+    assertThat(shell.run().ok())
+        .contains("note     limit: Serverless compute gives a function 1 GB");
   }
 
   @Test

@@ -15,7 +15,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Results against small client heaps, each in a JVM of its own. */
-@Tag("once")
 class HeapIT extends SparkTest {
   private static final String TEN_MILLION =
       "select id k, id*0.5d a, id*0.25d b, id*2d c, id*3d d from range(0, 10000000, 1, 16)";
@@ -53,6 +52,7 @@ class HeapIT extends SparkTest {
   }
 
   @Test
+  @Tag("soak")
   void tenMillionRowsOfFiveNumbersFitOneGibibyte() throws Exception {
     assertThat(Shell.testMain("-Xmx1g", Collects.class).run().ok())
         .isEqualTo("10000000 29999997\n");

@@ -12,11 +12,13 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** A function gets each row once and in order, whichever way its plan hands rows on. */
+@Tag("contract")
 class IntakeIT extends SparkTest {
   private static Table through(Table table) {
     return table.apply(table.schema(), f -> f);

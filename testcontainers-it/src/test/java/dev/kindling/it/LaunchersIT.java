@@ -26,12 +26,10 @@ import java.util.jar.Manifest;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import org.junit.jupiter.api.BeforeAll;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** One program, started in each of the ways that people start Java, with no JVM flag. */
-@Tag("client")
 class LaunchersIT extends SparkTest {
   private static final String HELPER =
       """

@@ -21,7 +21,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The local server's promises: loopback only, a token, no litter, and no orphan. */
-@Tag("once")
 class LocalServerIT extends SparkTest {
   @TempDir Path folder;
 
@@ -84,6 +83,7 @@ class LocalServerIT extends SparkTest {
   }
 
   @Test
+  @Tag("soak")
   void aStartedServerIsReusedUntilItIsStopped() throws Exception {
     Object[] start = {
       "local", "start", "--memory", "1g", "--temporary", "--conf", "spark.my.key=7"

@@ -21,12 +21,14 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The thirteen steps of the mtcars workflow, with the example's own functions and R's answers. */
+@Tag("contract")
 class MtcarsIT extends SparkTest {
   private static final String THREE = "mpg double, cyl double, disp double";
   private static final FrameFunction COUNT = f -> Frame.row("x", f.rowCount());

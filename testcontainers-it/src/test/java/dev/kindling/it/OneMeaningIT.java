@@ -32,6 +32,7 @@ import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.SparkTest;
 import java.util.List;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -40,6 +41,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * What the random pipelines of {@link OracleIT} do not reach: other types, sources and spellings.
  */
+@Tag("contract")
 class OneMeaningIT extends SparkTest {
   private static final String SHUFFLED =
       "select /*+ repartition(3) */ id % 500 id from range(2000)";

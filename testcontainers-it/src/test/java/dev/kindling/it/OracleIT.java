@@ -14,12 +14,14 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /**
  * Seeded random pipelines on Spark against an interpreter of the verbs. {@code -Doracle.pipelines}
  * and {@code -Doracle.firstSeed} choose others, or repeat one that failed.
  */
+@Tag("contract")
 class OracleIT {
   private static final int SESSIONS = 4;
   private static final int FIRST_SEED = Integer.getInteger("oracle.firstSeed", 0);

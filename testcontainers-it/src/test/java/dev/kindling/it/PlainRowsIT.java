@@ -14,9 +14,11 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 
 /** On a server that cannot be given the beans for rows, functions get the same rows another way. */
+@Tag("contract")
 class PlainRowsIT extends SparkTest {
   /** Makes a connection upload everything but the classes of the beans. */
   @SuppressWarnings("unchecked")

@@ -35,6 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Broken networks and restarted servers, through proxies in front of a real Spark. */
+@Tag("contract")
 class ResilienceIT extends SparkTest {
   @Test
   void seededFaultsLoseAndDoubleNothing(@TempDir Path folder) throws IOException {

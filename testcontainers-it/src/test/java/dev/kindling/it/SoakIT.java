@@ -13,13 +13,18 @@ import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.Sources;
 import dev.kindling.it.support.SparkTest;
 import dev.kindling.local.LocalSpark;
-import java.io.IOException;
 import java.lang.management.ManagementFactory;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
@@ -33,9 +38,29 @@ import org.junit.jupiter.api.io.TempDir;
 class SoakIT extends SparkTest {
   @TempDir Path folder;
 
+  /** Four connections share the faults, so that their waits in silence overlap. */
   @Test
-  void twoHundredFaultsLoseAndDoubleNothing() throws IOException {
-    SeededFaults.survive(200, 20261231, folder);
+  @Timeout(value = 2, unit = TimeUnit.HOURS)
+  void manyFaultsLoseAndDoubleNothing() throws Exception {
+    int faults = Integer.getInteger("it.faults", 200);
+    Servers.local();
+    List<Callable<Void>> connections = new ArrayList<>();
+    for (int i = 0; i < 4; i++) {
+      long seed = 20261231 + i;
+      connections.add(
+          () -> {
+            SeededFaults.survive(faults / 4, seed, folder.resolve("seed-" + seed));
+            return null;
+          });
+    }
+    ExecutorService threads = Executors.newCachedThreadPool();
+    try {
+      for (Future<Void> connection : threads.invokeAll(connections)) {
+        connection.get();
+      }
+    } finally {
+      threads.shutdownNow();
+    }
   }
 
   private static long heapInUse() {

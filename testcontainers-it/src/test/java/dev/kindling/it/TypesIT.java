@@ -31,9 +31,11 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TimeZone;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Every type at its extremes, and odd names, through copyTo, apply, literals and collect. */
+@Tag("contract")
 class TypesIT extends SparkTest {
   private static final Frame EXTREMES =
       Frame.of(

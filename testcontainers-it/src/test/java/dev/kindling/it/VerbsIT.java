@@ -31,6 +31,7 @@ import java.util.function.IntFunction;
 import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -95,6 +96,7 @@ class VerbsIT extends SparkTest {
   }
 
   @Test
+  @Tag("soak")
   void twoThousandMutatesRun() {
     Table table = repeated(numbers(3), 2000, t -> t.mutate("id", abs(col("id")).plus(1)));
     assertThat(rows(table.filter(col("id").gt(2000)))).containsExactly("2001", "2002");

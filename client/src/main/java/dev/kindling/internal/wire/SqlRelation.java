@@ -86,6 +86,12 @@ public final class SqlRelation {
     return new SqlRelation(out.build());
   }
 
+  public SqlRelation limit(int rows) {
+    Relation.Builder limited = Relation.newBuilder();
+    limited.getLimitBuilder().setInput(relation).setLimit(rows);
+    return new SqlRelation(limited.build());
+  }
+
   public Plan plan() {
     return Plan.remote(relation.toByteArray());
   }

@@ -6,6 +6,7 @@ import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.wire.SqlRelation;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
@@ -36,18 +37,24 @@ final class CopiedWrite {
     String table = Identifiers.hidden("copy");
     List<Action.SqlColumn> stored = new ArrayList<>();
     List<Action.SqlColumn> restored = new ArrayList<>();
+    Map<String, String> options = new HashMap<>(QUICK);
     for (Action.SqlColumn column : rows.columns()) {
       String input = Action.Rows.input(stored.size());
       // A catalog may refuse a name that the target takes, so each is made plain.
-      stored.add(
-          new Action.SqlColumn(
-              input + "_" + column.name().replaceAll("[^A-Za-z0-9]+", "_"), column.sql()));
+      String name = input + "_" + column.name().replaceAll("[^A-Za-z0-9]+", "_");
+      stored.add(new Action.SqlColumn(name, column.sql()));
+      // A dictionary saves little room on numbers, and costs a lookup for each.
+      if (NestedValues.field(run.schema(), column.name())
+          .filter(field -> field.type().isNumeric())
+          .isPresent()) {
+        options.put("parquet.enable.dictionary#" + name, "false");
+      }
       restored.add(new Action.SqlColumn(column.name(), input, column.metadata()));
     }
     Runnable drop = () -> run.sql("DROP TABLE IF EXISTS " + table);
     long count;
     try {
-      count = copy(run, new Action.Rows(rows.plan(), rows.width(), stored), table);
+      count = copy(run, new Action.Rows(rows.plan(), rows.width(), stored), table, options);
     } catch (ConnectionException e) {
       throw e;
     } catch (RuntimeException e) {
@@ -66,13 +73,16 @@ final class CopiedWrite {
   /**
    * A warehouse on each machine's own disk loses what other machines wrote, so rows are counted.
    */
-  private static long copy(WriteRun run, Action.Rows rows, String table) {
+  private static long copy(
+      WriteRun run, Action.Rows rows, String table, Map<String, String> options) {
     boolean oneMachine = run.session.conf("spark.master").orElse("").matches("local(\\[.*)?");
     OptionalLong written =
         run.write(
             new Action.Write(
-                rows, Action.Method.SAVE_NEW, null, table, null, QUICK, List.of(), !oneMachine));
-    long found = count(run, table);
+                rows, Action.Method.SAVE_NEW, null, table, null, options, List.of(), !oneMachine));
+    // Counting reads only the files' footers, which one task does sooner than a shuffle.
+    long found =
+        count(run, oneMachine ? "(SELECT /*+ COALESCE(1) */ 1 FROM " + table + ")" : table);
 
     long expected =
         written.orElseGet(() -> oneMachine ? found : run.withView(rows, view -> count(run, view)));

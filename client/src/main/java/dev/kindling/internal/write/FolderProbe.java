@@ -47,9 +47,13 @@ final class FolderProbe {
       Frame first =
           session.collect(
               listing(path, options)
-                  .groupBy(List.of(), List.of(new SqlColumn("path", "min(_metadata.file_path)")))
+                  .select(List.of(new SqlColumn("path", "_metadata.file_path")))
+                  .limit(1)
                   .plan());
-      return Optional.ofNullable((String) first.column(0).get(0)).map(FileReads::decoded);
+      return first.column(0).values().stream()
+          .findFirst()
+          .map(String::valueOf)
+          .map(FileReads::decoded);
     } catch (QueryException e) {
       if (e.errorClass().filter("PATH_NOT_FOUND"::equals).isEmpty()) {
         throw e;

@@ -1,5 +1,6 @@
 package dev.kindling.internal.write;
 
+import com.google.common.base.Suppliers;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
@@ -22,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** A write to a path. */
@@ -32,6 +34,8 @@ final class PathWrite {
   private final Map<String, String> options;
   private final @Nullable PartitionNote note;
 
+  private final Supplier<String> zone;
+
   private PathWrite(WriteRun run, String path, String format, @Nullable PartitionNote note) {
     this.run = run;
     this.path = path;
@@ -39,6 +43,7 @@ final class PathWrite {
     this.note = note;
     Map<String, String> given = Writes.options(run, format);
     this.options = note == null ? given : FormatOptions.with(given, "timeZone", note.zone());
+    this.zone = Suppliers.memoize(() -> Writes.zone(run.session, options));
   }
 
   static OptionalLong run(WriteRun run, String path, @Nullable String givenFormat) {
@@ -85,6 +90,8 @@ final class PathWrite {
             : PartitionNote.parse(facts.partitionNote(), path);
     PathWrite write = new PathWrite(run, path, format, note);
     Shape shape = write.shape(facts, replacesAll);
+    // Whatever can be refused without the rows is refused before a folder is made.
+    Shape unused = shape.within(write.limits(true));
     Optional<StagedWrite> staged =
         seen.isEmpty()
             ? Optional.empty()
@@ -119,8 +126,6 @@ final class PathWrite {
     } else {
       shape = Writes.shape(run, new Existing(format, columns(facts), facts.partitionColumns()));
     }
-    // Whatever can be refused without the rows is refused before a folder is made.
-    Shape unused = shape.within(limits(true));
     return shape;
   }
 
@@ -178,7 +183,7 @@ final class PathWrite {
         format,
         options,
         FormatOptions.forReading(format, run.request.options()),
-        Writes.zone(run.session, options),
+        zone.get(),
         typedPartitions || format.equals("delta"),
         false,
         run.session.features());

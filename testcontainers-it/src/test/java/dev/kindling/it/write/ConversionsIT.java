@@ -5,12 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.SparkTest;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What an append converts, and what it refuses. */
-@Tag("once")
 class ConversionsIT extends SparkTest {
   @ParameterizedTest
   @CsvSource(

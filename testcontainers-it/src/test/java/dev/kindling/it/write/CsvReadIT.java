@@ -21,6 +21,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** CSV files as other programs write them, read on the cluster. */
+@Tag("contract")
 class CsvReadIT extends SparkTest {
   private static final String TYPES =
       "i int, n long, x double, ok boolean, s string, day date, at timestamp";

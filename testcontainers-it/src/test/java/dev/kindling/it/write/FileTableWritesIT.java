@@ -19,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Tables of plain files, whose folders the driver swaps. */
+@Tag("contract")
 class FileTableWritesIT extends TableWritesContract {
   @Override
   Spark connect() {

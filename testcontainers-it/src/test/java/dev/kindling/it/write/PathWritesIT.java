@@ -23,6 +23,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Folders of plain files. */
+@Tag("contract")
 class PathWritesIT extends SparkTest {
   @TempDir Path folder;
   private String path;

@@ -9,7 +9,6 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.extension.ExtendWith;
 
 /** The extension's server is set up by this module's junit-platform.properties. */
-@Tag("once")
 @Tag("soak")
 @ExtendWith(SparkExtension.class)
 class SparkExtensionIT {

@@ -22,7 +22,6 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The command's lasting warehouse. Each command here starts a Spark of its own. */
-@Tag("once")
 @Timeout(300)
 class WarehouseIT {
   @TempDir Path home;

@@ -14,6 +14,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Random frames and injected faults, on plain files. */
 @Timeout(900)
+@Tag("contract")
 class WriteOracleIT extends SparkTest {
   @TempDir Path folder;
 
