@@ -29,7 +29,7 @@ class ArchitectureIT {
               at ->
                   !at.matches(
                       Pattern.compile(
-                          ".*/(dev/kindling/(it|testing|internal/proto)|test/dev/kindling)/.*")))
+                          ".*/(dev/kindling/(it|oracle|testing|internal/proto)|test/dev/kindling)/.*")))
           .importPackages("dev.kindling");
 
   private static void only(List<String> users, String... used) {

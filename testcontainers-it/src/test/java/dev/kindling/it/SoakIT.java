@@ -46,7 +46,7 @@ class SoakIT extends SparkTest {
     Servers.local();
     List<Callable<Void>> connections = new ArrayList<>();
     for (int i = 0; i < 4; i++) {
-      long seed = 20261231 + i;
+      long seed = 20261231L + i;
       connections.add(
           () -> {
             SeededFaults.survive(faults / 4, seed, folder.resolve("seed-" + seed));
