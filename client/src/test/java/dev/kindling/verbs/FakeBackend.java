@@ -65,6 +65,6 @@ final class FakeBackend implements Backend {
   @Override
   public Code ship(String verb, Serializable function) {
     return new Code(
-        "f" + ++functions, "", null, null, List.of(), Code.Purity.UNKNOWN, 17, List.of());
+        "f" + ++functions, "", null, null, List.of(), Code.Purity.UNKNOWN, false, 17, List.of());
   }
 }

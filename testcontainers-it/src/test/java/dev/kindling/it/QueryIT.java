@@ -114,6 +114,17 @@ class QueryIT extends SparkTest {
     }
   }
 
+  @Test
+  void aFunctionThatCannotPrintCostsNoRequestForReports() throws Exception {
+    try (Gateway gateway = new Gateway(Servers.local());
+        Spark watched = Spark.connect(gateway.url())) {
+      Table table = watched.range(3).apply("n int", f -> Frame.row("n", f.rowCount()));
+      int before = gateway.calls.count("AnalyzePlan");
+      table.collect();
+      assertThat(gateway.calls.count("AnalyzePlan")).isEqualTo(before);
+    }
+  }
+
   /** Makes the request for reports one that the server cannot read, as a sandbox could not. */
   private static void blockReports(Gateway gateway) {
     gateway.requests =

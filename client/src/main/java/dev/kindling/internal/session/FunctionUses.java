@@ -13,8 +13,9 @@ import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Tells which of a session's queries may run a function, so that no other asks for reports. Once a
- * view or a registered name holds a function, any query may. Thread-safe.
+ * Tells which of a session's queries may run a function that can print or count, so that no other
+ * asks for reports. Once a view or a registered name holds such a function, any query may.
+ * Thread-safe.
  */
 final class FunctionUses {
   private final Set<String> views = ConcurrentHashMap.newKeySet();
@@ -25,15 +26,27 @@ final class FunctionUses {
     if (jobs.stream().anyMatch(Job.Trial.class::isInstance)) {
       return ReportFeed.Mode.ON_FAILURE;
     }
-    return jobs.isEmpty() && views.isEmpty() && !hasRegistered
+    return jobs.stream().allMatch(FunctionUses::isSilent) && views.isEmpty() && !hasRegistered
         ? ReportFeed.Mode.NEVER
         : ReportFeed.Mode.ALWAYS;
   }
 
+  /** The engine itself warns of a part that {@code tryApply} gives up. */
+  private static boolean isSilent(Job job) {
+    if (job instanceof Job.Call call) {
+      return call.code().silent();
+    }
+    return job instanceof Job.OfFunction function
+        && function.code().silent()
+        && !(job instanceof Job.TryApply);
+  }
+
   /** As {@link #of(Plan)} for an action that is about to run, and notes what it stores or drops. */
   ReportFeed.Mode of(Action action, @Nullable Plan input) {
-    if (action instanceof Action.Register) {
-      hasRegistered = true;
+    if (action instanceof Action.Register register) {
+      if (!isSilent(register.job())) {
+        hasRegistered = true;
+      }
     } else if (action instanceof Action.CreateView view) {
       noteView(view.identifier(), input);
     } else if (action instanceof Action.CreateRowsView view) {

@@ -43,7 +43,7 @@ final class ReportFeed {
     ALWAYS,
     /** The query is a trial, whose lines the real run will print again. */
     ON_FAILURE,
-    /** It runs no function, or repeats a query that has been heard. */
+    /** It runs no function that can speak, or repeats a query that has been heard. */
     NEVER
   }
 

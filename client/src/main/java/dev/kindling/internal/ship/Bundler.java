@@ -87,6 +87,7 @@ final class Bundler {
             main,
             List.copyOf(recipes),
             purity(),
+            survey.main().code().silent() && libraries.isEmpty() && recipes.isEmpty(),
             compiledFor,
             List.copyOf(javaApis));
     return new Shipment(code, List.copyOf(artifacts), List.copyOf(contents));

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param connection names the connection, whose end frees the code
  * @param main the function, as the root {@link #FUNCTION}
  * @param recipes the recipes of its {@code PerExecutor} values, as roots named by their ids
+ * @param silent whether its bytecode shows that it cannot print, log, warn or count
  * @param compiledFor the newest Java release that its classes and values come from
  * @param javaApis what it needs of the JDK that another release may lack; see {@link JavaApis}
  */
@@ -24,6 +25,7 @@ public record Code(
     Unit main,
     List<Unit> recipes,
     Purity purity,
+    boolean silent,
     int compiledFor,
     List<String> javaApis)
     implements Serializable {

@@ -152,7 +152,8 @@ public final class Reach {
         ImmutableSet.copyOf(libraries.linkedUserClasses()),
         classes.values().stream().anyMatch(use -> use.opened),
         ImmutableSet.copyOf(statics.changed()),
-        effects.purity());
+        effects.purity(),
+        effects.isSilent());
   }
 
   Collection<ClassUse> uses() {
@@ -292,6 +293,7 @@ public final class Reach {
     List<Hierarchy.Member> targets =
         hierarchy.resolve(call.getOwner(), call.getName(), call.getDesc());
     targets.forEach(target -> keep(target, need));
+    effects.noteOutput(call, !targets.isEmpty());
     if (call.getTag() == Opcodes.H_NEWINVOKESPECIAL) {
       instantiate(call.getOwner());
     }

@@ -16,6 +16,7 @@ import java.util.SortedMap;
  * @param findsByName whether a class of the user's is looked up by a string
  * @param writtenStatics the static fields that it assigns, or whose object it may change, as
  *     "class.field"
+ * @param silent whether it calls nothing that could print, log or count
  */
 public record ReachedCode(
     SortedMap<String, ReachedClass> classes,
@@ -26,7 +27,8 @@ public record ReachedCode(
     Set<String> linkedByLibraries,
     boolean findsByName,
     Set<String> writtenStatics,
-    Code.Purity purity) {
+    Code.Purity purity,
+    boolean silent) {
 
   /**
    * One of the user's classes.
