@@ -73,7 +73,7 @@ class DocsIT extends SparkTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"functions", "tables", "types", "writing"})
+  @ValueSource(strings = {"functions", "queries", "tables", "types", "writing"})
   void examplesPrintWhatTheyShow(String page) throws Exception {
     if (page.equals("writing")) {
       Servers.local();

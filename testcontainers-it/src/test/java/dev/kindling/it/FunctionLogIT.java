@@ -11,6 +11,7 @@ import dev.kindling.Query;
 import dev.kindling.Spark;
 import dev.kindling.Table;
 import dev.kindling.Udf;
+import dev.kindling.WriteResult;
 import dev.kindling.frame.Column;
 import dev.kindling.frame.Frame;
 import dev.kindling.it.support.Observe;
@@ -216,8 +217,10 @@ class FunctionLogIT {
 
   @Test
   @Tag("contract")
-  void aWriteIsHeard() {
-    talkingGroups().write().format("noop").append().save();
+  void aWriteIsHeardAndCounted(@TempDir Path folder) {
+    Servers.local();
+    WriteResult result = talkingGroups().arrange("id").write().parquet(folder + "/rows");
+    assertThat(result.counters()).isEqualTo(Map.of("rows", 12L));
     assertThat(HEARD).hasSize(4);
   }
 
@@ -232,6 +235,24 @@ class FunctionLogIT {
         assertThat(query.log()).hasSize(4).allMatch(line -> line.queryId().equals(query.id()));
       }
     }
+  }
+
+  record Id(long id) {}
+
+  @Test
+  void aFunctionOfRecordsIsHeard() {
+    Table table =
+        numbers()
+            .groupBy("k")
+            .applyRecords(
+                Id.class,
+                Id.class,
+                (rows, part) -> {
+                  part.warn("checked");
+                  part.count("rows", rows.size());
+                  return rows;
+                });
+    assertEachGroupOnce(table);
   }
 
   private static Udf echo() {

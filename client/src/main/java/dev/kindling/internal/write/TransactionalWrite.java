@@ -271,10 +271,7 @@ final class TransactionalWrite {
 
   /** Runs a statement on a view of the rows. */
   private Optional<Plan> statement(Function<String, String> ofView) {
-    return run.withView(
-        rows,
-        view ->
-            run.session.commands().run(new Action.Sql(ofView.apply(view)), rows.plan()).result());
+    return run.withView(rows, view -> run.sql(ofView.apply(view), rows));
   }
 
   private static String list(List<String> items, Function<String, String> text, String separator) {

@@ -10,6 +10,7 @@ import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Description;
 import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.session.Commands;
 import dev.kindling.internal.session.DriverTasks;
 import dev.kindling.internal.session.Session;
 import java.util.List;
@@ -32,6 +33,8 @@ final class WriteRun {
 
   /** What to add to an error once the target may have changed, and null before that. */
   private @Nullable String risk;
+
+  private Supplier<Map<String, Long>> counters = Map::of;
 
   WriteRun(Session session, Plan plan, WriteRequest request, String target) {
     this.session = session;
@@ -71,7 +74,25 @@ final class WriteRun {
   }
 
   OptionalLong write(Action.Write write) {
-    return checked(write.rows(), () -> session.commands().run(write).rows());
+    return checked(write.rows(), () -> noted(write.rows(), session.commands().run(write)).rows());
+  }
+
+  /** Runs a statement that reads the rows through a view, and gives the plan of its result. */
+  Optional<Plan> sql(String statement, Action.Rows rows) {
+    return noted(rows, session.commands().run(new Action.Sql(statement), rows.plan())).result();
+  }
+
+  @SuppressWarnings("ReferenceEquality") // Plans are compared by identity.
+  private Commands.Outcome noted(Action.Rows rows, Commands.Outcome outcome) {
+    // A step that writes from a copy runs none of the table's functions.
+    if (rows.plan() == plan) {
+      counters = outcome.counters();
+    }
+    return outcome;
+  }
+
+  Supplier<Map<String, Long>> counters() {
+    return counters;
   }
 
   void sql(String statement) {
@@ -128,7 +149,7 @@ final class WriteRun {
           && rows.columns().stream().anyMatch(column -> Refusals.areIn(column.sql()))) {
         session
             .commands()
-            .run(
+            .runAgain(
                 new Action.Write(
                     rows,
                     Action.Method.SAVE_APPEND,

@@ -9,6 +9,7 @@ import dev.kindling.internal.session.Session;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The way in to a write, and the rules that hold for every kind of target. */
@@ -17,8 +18,11 @@ public final class Writes {
 
   private Writes() {}
 
-  /** Writes to a table, a path or, with neither, where the options say. Gives the row count. */
-  public static OptionalLong run(
+  /** How many rows a write stored, if the server told, and what its functions counted. */
+  public record Written(OptionalLong rows, Supplier<Map<String, Long>> counters) {}
+
+  /** Writes to a table, a path or, with neither, where the options say. */
+  public static Written run(
       Session session,
       Plan rows,
       WriteRequest asked,
@@ -32,20 +36,24 @@ public final class Writes {
     String target = table != null ? "table " + table : location != null ? location : "the target";
     WriteRun run = new WriteRun(session, rows, request, target);
     try {
-      if (table != null) {
-        List<String> parts = Identifiers.parts(table);
-        boolean isDeltaPath =
-            parts.size() == 2
-                && parts.get(0).equalsIgnoreCase("delta")
-                && parts.get(1).contains("/");
-        return isDeltaPath ? PathWrite.run(run, parts.get(1), "delta") : TableWrite.run(run, parts);
-      }
-      return location == null
-          ? SourceWrite.run(run, null)
-          : PathWrite.run(run, location, request.format());
+      OptionalLong count = write(run, table, location);
+      return new Written(count, run.counters());
     } catch (RuntimeException e) {
       throw run.explain(e);
     }
+  }
+
+  private static OptionalLong write(
+      WriteRun run, @Nullable String table, @Nullable String location) {
+    if (table != null) {
+      List<String> parts = Identifiers.parts(table);
+      boolean isDeltaPath =
+          parts.size() == 2 && parts.get(0).equalsIgnoreCase("delta") && parts.get(1).contains("/");
+      return isDeltaPath ? PathWrite.run(run, parts.get(1), "delta") : TableWrite.run(run, parts);
+    }
+    return location == null
+        ? SourceWrite.run(run, null)
+        : PathWrite.run(run, location, run.request.format());
   }
 
   static Shape shape(WriteRun run, @Nullable Existing existing) {
