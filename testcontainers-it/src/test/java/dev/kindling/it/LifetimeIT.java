@@ -12,10 +12,12 @@ import dev.kindling.udf.FrameFunction;
 import dev.kindling.udf.PerExecutor;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Closing a connection frees what it has on the executors. */
+@Tag("contract")
 class LifetimeIT extends SparkTest {
   /** It leaves a mark when it is built, and another when it is closed. */
   static final class Handle implements AutoCloseable {

@@ -9,6 +9,7 @@ import dev.kindling.FunctionException;
 import dev.kindling.Udf;
 import dev.kindling.it.support.SparkTest;
 import java.util.stream.DoubleStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 
@@ -16,6 +17,7 @@ import org.junit.jupiter.params.ParameterizedTest;
  * A scalar function's arguments convert only without loss, and its column has one value for each
  * row.
  */
+@Tag("contract")
 class UdfIT extends SparkTest {
   private static Object call(Udf function, String argument) {
     return value(
