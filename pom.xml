@@ -21,6 +21,7 @@
     <module>proto</module>
     <module>frame</module>
     <module>udf-runtime</module>
+    <module>polyglot</module>
     <module>client</module>
     <module>databricks</module>
     <module>local</module>
@@ -86,6 +87,11 @@
       <dependency>
         <groupId>dev.kindling</groupId>
         <artifactId>kindling-client</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindling</groupId>
+        <artifactId>kindling-polyglot</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

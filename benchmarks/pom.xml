@@ -24,6 +24,10 @@
       <artifactId>kindling-local</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.kindling</groupId>
+      <artifactId>kindling-polyglot</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

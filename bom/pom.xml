@@ -34,6 +34,11 @@
       </dependency>
       <dependency>
         <groupId>dev.kindling</groupId>
+        <artifactId>kindling-polyglot</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindling</groupId>
         <artifactId>kindling-databricks</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -27,6 +27,10 @@
       <artifactId>kindling-databricks</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.kindling</groupId>
+      <artifactId>kindling-polyglot</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>

@@ -30,6 +30,13 @@
     </dependency>
     <dependency>
       <groupId>dev.kindling</groupId>
+      <artifactId>kindling-polyglot</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.kindling</groupId>
       <artifactId>kindling-cli</artifactId>
       <scope>test</scope>
     </dependency>

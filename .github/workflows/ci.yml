@@ -26,4 +26,7 @@ jobs:
             25
             21
             17
+      - uses: mamba-org/setup-micromamba@v2
+        with:
+          init-shell: none
       - run: .ci/run

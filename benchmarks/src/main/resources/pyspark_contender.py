@@ -2,36 +2,22 @@
 import os
 import sys
 import time
+from pathlib import Path
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 from pyspark.sql import SparkSession
 from pyspark.sql import functions as F
+
+# PySpark sends by value only the functions of the main module, and its workers cannot import this file.
+exec((Path(__file__).parent / "functions.py").read_text())
 
 kind, query = sys.argv[1:3]
 spark = SparkSession.builder.remote(os.environ["SPARK_REMOTE"].replace("127.0.0.1", "localhost")).getOrCreate()
 
 
-def products(frame):
-    return frame.a * frame.b + frame.c * frame.d
-
-
 def total(table):
     return table.agg(F.sum("x")).collect()[0][0]
-
-
-def per_partition(frames):
-    yield pd.DataFrame({"x": [sum(products(frame).sum() for frame in frames)]})
-
-
-def per_group(frame):
-    return pd.DataFrame({"k": [frame.k.iloc[0]], "x": [products(frame).sum()]})
-
-
-def per_row(frames):
-    for frame in frames:
-        yield frame.assign(x=products(frame))
 
 
 if kind == "UPLOAD":

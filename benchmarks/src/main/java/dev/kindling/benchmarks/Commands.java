@@ -8,6 +8,7 @@ import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -45,6 +46,12 @@ final class Commands {
         kind.equals("FLOOR") ? "FloorContender" : "KindlingContender",
         kind,
         query);
+  }
+
+  static List<String> script(String language, Work work) throws IOException {
+    List<Path> jars = new ArrayList<>(kindlingJars());
+    jars.add(Path.of("polyglot/target/quick/kindling-polyglot-" + Version.current() + ".jar"));
+    return java(jars, List.of(), "ScriptContender", work.kind().name(), work.query(), language);
   }
 
   static List<String> official(Work work) {

@@ -82,7 +82,7 @@ public final class KindlingContender {
         });
   }
 
-  private static double total(Table table) {
+  static double total(Table table) {
     return table.summarise(Functions.sum(col("x"))).collect().column(0).getDouble(0);
   }
 

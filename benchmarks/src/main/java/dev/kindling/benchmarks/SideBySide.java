@@ -50,7 +50,7 @@ public final class SideBySide {
     return jars.stream().mapToLong(jar -> jar.toFile().length()).sum() / 1e6;
   }
 
-  private static LocalSpark.Builder server(String version) {
+  static LocalSpark.Builder server(String version) {
     return LocalSpark.builder()
         .version(version)
         .master("local[2]")

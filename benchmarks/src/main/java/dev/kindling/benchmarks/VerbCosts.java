@@ -9,6 +9,7 @@ import dev.kindling.Spark;
 import dev.kindling.Table;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.plan.ServerFeatures;
 import dev.kindling.internal.wire.PlanWriter;
 import dev.kindling.local.LocalSpark;
 import java.lang.reflect.Method;
@@ -119,7 +120,7 @@ public final class VerbCosts {
         for (int i = 0; i < count; i++) {
           table = verb.apply(table, i);
         }
-        new PlanWriter(spark.version()).plan(planOf(table));
+        new PlanWriter(ServerFeatures.of(spark.version())).plan(planOf(table));
         millis[Math.max(0, run)] = (System.nanoTime() - start) / 1e6;
       }
       line.append(String.format(" %.1f |", median(millis)));

@@ -21,12 +21,13 @@ import picocli.CommandLine.Option;
 
 @Command(
     name = "apply",
-    description = "Runs a Java function on each partition or group of a table.",
+    description = "Runs a Java, R or Python function on each partition or group of a table.",
     footer = {
       "",
-      "Example:",
+      "Examples:",
       "  kindling apply --file cars.csv --group-by cyl \\",
-      "    --fn 'f -> Frame.row(\"n\", f.rowCount())'"
+      "    --fn 'f -> Frame.row(\"n\", f.rowCount())'",
+      "  kindling apply --file cars.csv --group-by am --fn fit.R"
     })
 final class ApplyCommand implements Callable<Integer> {
   @Option(names = "--table", paramLabel = "NAME", description = "Takes the rows of a table.")
@@ -56,11 +57,10 @@ final class ApplyCommand implements Callable<Integer> {
 
   @Option(
       names = "--fn",
-      required = true,
-      paramLabel = "LAMBDA|FILE.java",
+      paramLabel = "LAMBDA|FILE",
       description =
-          "A lambda from Frame to Frame, or a file whose class has a method Frame apply(Frame).")
-  String function = "";
+          "A lambda from Frame to Frame, FILE.java with a method Frame apply(Frame), or FILE.R or FILE.py, whose last function runs unless :NAME follows.")
+  @Nullable String function;
 
   @Option(
       names = "--save-as",
@@ -73,6 +73,7 @@ final class ApplyCommand implements Callable<Integer> {
       description = "Goes on after a group fails, and adds a column `error` that says why it did.")
   boolean keepGoing;
 
+  @Mixin ScriptOptions script = new ScriptOptions();
   @Mixin ParameterOptions parameters = new ParameterOptions();
   @Mixin SaveOptions save = new SaveOptions();
   @Mixin OutputOptions output = new OutputOptions();
@@ -98,26 +99,37 @@ final class ApplyCommand implements Callable<Integer> {
     Schema declared = declared();
     Map<String, Object> values = parameters.values();
     Frame local = file == null ? null : csv.read(file);
-    try (Program program = FunctionSource.compile(function, values)) {
-      requireUsed(values.keySet(), FunctionSource.assign(program, values));
-      FrameFunction compiled = FunctionSource.load(program);
-      return connection.use(
-          spark -> {
-            Table input =
-                (local != null
-                        ? spark.copyTo(local)
-                        : sql != null
-                            ? spark.sql(sql, values)
-                            : spark.table(Objects.requireNonNull(table)))
-                    .groupBy(keys.toArray(String[]::new));
-            Table result = run(compiled, input, declared);
-            if (saveAs != null) {
-              save.save(result, saveAs, OptionalLong.empty());
-            } else {
-              output.write(out -> output.print(result, out));
-            }
-          });
+    if (script.isChosen(function)) {
+      return execute(script.load(function, parameters, sql), local, declared, values);
     }
+    try (Program program = FunctionSource.compile(Objects.requireNonNull(function), values)) {
+      requireUsed(values.keySet(), FunctionSource.assign(program, values));
+      return execute(FunctionSource.load(program), local, declared, values);
+    }
+  }
+
+  private int execute(
+      FrameFunction compiled,
+      @Nullable Frame local,
+      @Nullable Schema declared,
+      Map<String, Object> values)
+      throws IOException {
+    return connection.use(
+        spark -> {
+          Table input =
+              (local != null
+                      ? spark.copyTo(local)
+                      : sql != null
+                          ? spark.sql(sql, values)
+                          : spark.table(Objects.requireNonNull(table)))
+                  .groupBy(keys.toArray(String[]::new));
+          Table result = run(compiled, input, declared);
+          if (saveAs != null) {
+            save.save(result, saveAs, OptionalLong.empty());
+          } else {
+            output.write(out -> output.print(result, out));
+          }
+        });
   }
 
   private Table run(FrameFunction compiled, Table input, @Nullable Schema declared) {

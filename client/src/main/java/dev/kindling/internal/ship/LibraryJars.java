@@ -10,6 +10,7 @@ import com.google.common.io.ByteSource;
 import com.google.common.io.ByteStreams;
 import com.google.common.io.Resources;
 import com.google.protobuf.ByteString;
+import dev.kindling.internal.loader.Packages;
 import dev.kindling.internal.ship.reach.ClassPath;
 import dev.kindling.internal.ship.reach.Libraries;
 import dev.kindling.internal.ship.reach.ShippedResources;
@@ -76,9 +77,14 @@ final class LibraryJars {
                       .replace('/', '.');
       jars.put(jar.hash(), jar.named(ClassPath.fileName(entry.getKey()), why));
     }
-    if (libraries.codecs()) {
-      Jar codecs = of(OwnJars.codecs()).named("Kindling's codecs", "Csv or ArrowIpc is used");
+    if (libraries.ownJars().contains(Packages.Home.CODEC)) {
+      Jar codecs =
+          of(OwnJars.codecs()).named("Kindling's codecs", "Csv, ArrowIpc, R or Python is used");
       jars.put(codecs.hash(), codecs);
+    }
+    if (libraries.ownJars().contains(Packages.Home.POLYGLOT)) {
+      Jar workers = of(OwnJars.polyglot()).named("Kindling's workers", "R or Python is used");
+      jars.put(workers.hash(), workers);
     }
     for (Path path : extra) {
       Jar jar = whole(path.toUri().toURL());

@@ -4,8 +4,6 @@ import com.google.common.base.Suppliers;
 import com.google.common.io.ByteSource;
 import com.google.common.io.Resources;
 import com.google.protobuf.ByteString;
-import dev.kindling.ArrowIpc;
-import dev.kindling.Csv;
 import dev.kindling.internal.loader.Packages;
 import dev.kindling.internal.loader.PatternSwitches;
 import dev.kindling.internal.ship.reach.Mentions;
@@ -24,12 +22,30 @@ import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.objectweb.asm.Type;
 
 /** Kindling's own classes for the cluster, gathered from wherever the class path keeps them. */
 final class OwnJars {
+  /** The ways into the optional jars. Those of a module that is absent are left out. */
+  private static final List<String> ENTRANCES =
+      Stream.of(
+              "Csv",
+              "ArrowIpc",
+              "internal/rds/RdsReader",
+              "internal/rds/RFrameReader",
+              "internal/rds/RFrameWriter",
+              "polyglot/RFunction",
+              "polyglot/PythonFunction",
+              "polyglot/Interpreters")
+          .map(name -> "dev/kindling/" + name)
+          .filter(name -> OwnJars.class.getClassLoader().getResource(name + ".class") != null)
+          .toList();
+
   private static final Supplier<ByteString> CODECS =
-      Suppliers.memoize(() -> jar(gather(Packages.Home.CODEC, List.of(Csv.class, ArrowIpc.class))));
+      Suppliers.memoize(() -> jar(gather(Packages.Home.CODEC, List.of())));
+  private static final Supplier<ByteString> POLYGLOT =
+      Suppliers.memoize(() -> jar(gather(Packages.Home.POLYGLOT, List.of())));
   private static final Supplier<Transport.Artifact> RUNTIME =
       Suppliers.memoize(OwnJars::buildRuntime);
 
@@ -45,33 +61,41 @@ final class OwnJars {
     return CODECS.get();
   }
 
+  /** The classes and scripts that run R and Python, if that module is on the class path. */
+  static ByteString polyglot() {
+    return POLYGLOT.get();
+  }
+
   private static Transport.Artifact buildRuntime() {
     ByteString jar =
         jar(
             gather(
                 Packages.Home.RUNTIME,
                 List.of(
-                    Payload.class,
-                    PatternSwitches.class,
-                    PerExecutor.class,
-                    RecordAdapter.class,
-                    Csv.class,
-                    ArrowIpc.class)));
+                    Payload.class, PatternSwitches.class, PerExecutor.class, RecordAdapter.class)));
     return Contents.artifact("jars/kindling-runtime-" + Contents.hash(jar) + ".jar", jar);
   }
 
-  /** The classes of one home that some classes lead to. */
+  /**
+   * The classes of one home that some classes and the entrances lead to, and the resources that
+   * they name.
+   */
   private static SortedMap<String, ByteSource> gather(Packages.Home wanted, List<Class<?>> first) {
     SortedMap<String, ByteSource> files = new TreeMap<>();
     Set<String> seen = new HashSet<>();
-    Deque<String> waiting = new ArrayDeque<>(first.stream().map(Type::getInternalName).toList());
+    Deque<String> waiting = new ArrayDeque<>(ENTRANCES);
+    first.forEach(type -> waiting.add(Type.getInternalName(type)));
     for (String name = waiting.poll(); name != null; name = waiting.poll()) {
       Packages.Home home = seen.add(name) ? Packages.homeOf(name.replace('/', '.')) : null;
-      if (home == wanted || home == Packages.Home.CODEC) {
+      if (home == wanted || home == Packages.Home.CODEC || home == Packages.Home.POLYGLOT) {
         byte[] bytes = read(name + ".class");
-        waiting.addAll(Mentions.of(bytes).types());
+        Mentions mentions = Mentions.of(bytes);
+        waiting.addAll(mentions.types());
         if (home == wanted) {
           files.put(name + ".class", ByteSource.wrap(bytes));
+          mentions.resourceNames().stream()
+              .filter(file -> file.startsWith("dev/kindling/"))
+              .forEach(file -> files.put(file, ByteSource.wrap(read(file))));
         }
       }
     }

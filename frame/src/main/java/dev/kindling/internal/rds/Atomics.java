@@ -131,7 +131,8 @@ final class Atomics {
         throw ConversionException.doesNotFit(digits, "a number");
       }
       BigDecimal number = digits == null ? null : new BigDecimal((String) digits);
-      boolean isLong = number != null && number.scale() == 0 && number.toBigInteger().bitLength() < 64;
+      boolean isLong =
+          number != null && number.scale() == 0 && number.toBigInteger().bitLength() < 64;
       numbers.add(number != null && isLong ? Long.valueOf(number.longValue()) : number);
     }
     VectorBuilder column = VectorBuilder.of(Inference.typeOfAll(numbers), numbers.size());

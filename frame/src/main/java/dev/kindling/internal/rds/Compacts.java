@@ -29,7 +29,8 @@ final class Compacts {
     }
     if (name.equals("deferred_string") && parts.size() == 2) {
       budget.charge(48L * parts.get(0).length());
-      int penalty = parts.get(1).data() instanceof int[] scipen && scipen.length > 0 ? scipen[0] : 0;
+      int penalty =
+          parts.get(1).data() instanceof int[] scipen && scipen.length > 0 ? scipen[0] : 0;
       return new RValue(Kind.STRING, strings(parts.get(0), penalty), attributes);
     }
     return RValue.other("a vector of the ALTREP class " + name + ", which only its package reads");

@@ -47,7 +47,8 @@ public final class RFrameReader {
       try {
         columns[i] = column(dataFrame.items().get(i), wanted.apply(names.get(i)));
         if (columns[i].size() != rows) {
-          throw new ConversionException("it has " + columns[i].size() + " values for " + rows + " rows");
+          throw new ConversionException(
+              "it has " + columns[i].size() + " values for " + rows + " rows");
         }
       } catch (ConversionException e) {
         throw e.inColumn(names.get(i));
@@ -115,7 +116,10 @@ public final class RFrameReader {
   private static boolean isPlainList(RValue value) {
     List<String> classes = value.attribute("class").texts();
     return value.kind() == Kind.LIST
-        && (classes.isEmpty() || classes.contains("list") || classes.equals(List.of("AsIs")) || classes.contains("blob"));
+        && (classes.isEmpty()
+            || classes.contains("list")
+            || classes.equals(List.of("AsIs"))
+            || classes.contains("blob"));
   }
 
   private static ConversionException noType(RValue value) {
@@ -130,7 +134,8 @@ public final class RFrameReader {
   /** Each row of a matrix is an array. One of a single column, as scale() gives, is a vector. */
   private static Vector matrix(RValue value, int[] dim, @Nullable DataType wanted) {
     if (dim.length != 2 || dim[0] < 0 || dim[1] < 1 || (long) dim[0] * dim[1] != value.length()) {
-      throw new ConversionException("Spark has no type for an array of the shape " + Arrays.toString(dim));
+      throw new ConversionException(
+          "Spark has no type for an array of the shape " + Arrays.toString(dim));
     }
     if (dim[1] == 1 && !(wanted instanceof DataType.ArrayOf)) {
       return Atomics.column(value, wanted);
@@ -167,7 +172,9 @@ public final class RFrameReader {
       return maps(cells, map);
     }
     boolean records = present.stream().allMatch(cell -> isPlainList(cell) && cell.length() > 0);
-    if (named && (wanted instanceof DataType.Struct || (records && !(wanted instanceof DataType.ArrayOf)))) {
+    if (named
+        && (wanted instanceof DataType.Struct
+            || (records && !(wanted instanceof DataType.ArrayOf)))) {
       return structs(cells, wanted);
     }
     if ((wanted == null ? singles : !(wanted instanceof DataType.ArrayOf))
@@ -215,7 +222,8 @@ public final class RFrameReader {
       Vector keys = column(table ? cell.items().get(0) : cell.attribute("names"), wanted.key());
       Vector values = elements(table ? cell.items().get(1) : cell, wanted.value());
       if (keys.size() != values.size()) {
-        throw new ConversionException("a map has " + keys.size() + " keys for " + values.size() + " values");
+        throw new ConversionException(
+            "a map has " + keys.size() + " keys for " + values.size() + " values");
       }
       rows.add(struct(List.of("key", "value"), new Vector[] {keys, values}, keys.size(), null));
     }

@@ -105,7 +105,8 @@ public final class RFrameWriter {
   private void column(Vector values, String name, @Nullable Vector names) throws IOException {
     int storage = storage(values);
     boolean exact = storage == Format.STRSXP && values.type().isNumeric();
-    List<String> classes = exact ? List.of(Format.EXACT_NUMBER, "character") : classes(values.type());
+    List<String> classes =
+        exact ? List.of(Format.EXACT_NUMBER, "character") : classes(values.type());
     int flags = classes.isEmpty() ? (names == null ? 0 : Format.HAS_ATTRIBUTES) : CLASSED;
     out.begin(storage | flags, values.size());
     for (int from = 0; from < values.size(); from += SLICE) {
@@ -206,7 +207,8 @@ public final class RFrameWriter {
       if (storage == Format.VECSXP) {
         cell(values, row, name);
       } else if (storage != Format.STRSXP) {
-        out.putInt(values.isNull(row) ? Format.NA_INTEGER : (int) ((FixedVector) values).longAt(row));
+        out.putInt(
+            values.isNull(row) ? Format.NA_INTEGER : (int) ((FixedVector) values).longAt(row));
       } else if (values.isNull(row)) {
         out.putMissingString();
       } else if (values instanceof BytesVector text && text.type() == Simple.STRING) {

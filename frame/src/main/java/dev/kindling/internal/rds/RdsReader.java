@@ -204,7 +204,8 @@ public final class RdsReader {
 
   private RValue symbol() throws IOException {
     byte[] name = string();
-    RValue symbol = new RValue(Kind.SYMBOL, name == null ? "NA" : new String(name, UTF_8), Map.of());
+    RValue symbol =
+        new RValue(Kind.SYMBOL, name == null ? "NA" : new String(name, UTF_8), Map.of());
     references.add(symbol);
     return symbol;
   }

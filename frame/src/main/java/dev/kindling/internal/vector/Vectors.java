@@ -21,7 +21,8 @@ public final class Vectors {
     if (pieces.size() == 1) {
       return pieces.get(0);
     }
-    List<Vector> telling = pieces.stream().filter(piece -> piece.nullCount() < piece.size()).toList();
+    List<Vector> telling =
+        pieces.stream().filter(piece -> piece.nullCount() < piece.size()).toList();
     DataType type = commonType(telling.isEmpty() ? pieces.stream().limit(1).toList() : telling);
     VectorBuilder joined = VectorBuilder.of(type, 0);
     for (Vector piece : pieces) {
@@ -44,7 +45,8 @@ public final class Vectors {
       for (Field field : struct.schema().fields()) {
         int position = fields.size();
         try {
-          Vector all = concat(pieces.stream().map(piece -> ((StructVector) piece).child(position)).toList());
+          Vector all =
+              concat(pieces.stream().map(piece -> ((StructVector) piece).child(position)).toList());
           fields.add(new Field(field.name(), all.type()));
         } catch (ConversionException e) {
           throw e.inColumn(field.name());
@@ -52,9 +54,13 @@ public final class Vectors {
       }
       return new DataType.Struct(Schema.of(fields));
     }
-    if (pieces.stream().allMatch(piece -> piece instanceof ListVector && piece.type().getClass() == first.getClass())) {
+    if (pieces.stream()
+        .allMatch(
+            piece -> piece instanceof ListVector && piece.type().getClass() == first.getClass())) {
       Vector children = concat(pieces.stream().map(piece -> ((ListVector) piece).child()).toList());
-      return first instanceof DataType.MapOf ? mapType(children) : new DataType.ArrayOf(children.type());
+      return first instanceof DataType.MapOf
+          ? mapType(children)
+          : new DataType.ArrayOf(children.type());
     }
     List<@Nullable Object> values = new ArrayList<>();
     pieces.forEach(piece -> values.addAll(piece.asList(0, piece.size())));
@@ -97,7 +103,8 @@ public final class Vectors {
     for (int i = 0; i < rows.size(); i++) {
       Vector row = rows.get(i);
       nulls.set(i, row == null);
-      offsets[i + 1] = VectorBuilder.checkedSize((long) offsets[i] + (row == null ? 0 : row.size()));
+      offsets[i + 1] =
+          VectorBuilder.checkedSize((long) offsets[i] + (row == null ? 0 : row.size()));
     }
     Vector child = concat(rows.stream().filter(Objects::nonNull).toList());
     return new ListVector(new DataType.ArrayOf(child.type()), rows.size(), nulls, offsets, child);

@@ -7,12 +7,14 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +24,7 @@ final class Loaders {
   private final ClassLoader session;
   private final Set<ShippedLoader> made =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+  private final List<Runnable> endings = new CopyOnWriteArrayList<>();
 
   /** {@code session} is the loader through which Spark serves the connection's uploads. */
   Loaders(Path folder, ClassLoader session) {
@@ -30,9 +33,17 @@ final class Loaders {
   }
 
   ShippedLoader create(@Nullable ShippedLoader libraries, Map<String, ShippedLoader> imports) {
-    ShippedLoader loader = new ShippedLoader(libraries, imports);
+    ShippedLoader loader = new ShippedLoader(this, libraries, imports);
     made.add(loader);
     return loader;
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  void atEnd(Runnable action) {
+    endings.add(action);
   }
 
   InputStream open(Blob blob) throws IOException {
@@ -67,6 +78,8 @@ final class Loaders {
 
   /** Closes every loader, and removes the jars. */
   void close() throws IOException {
+    endings.forEach(Runnable::run);
+    endings.clear();
     List<ShippedLoader> loaders;
     synchronized (made) {
       loaders = List.copyOf(made);
@@ -78,12 +91,11 @@ final class Loaders {
       loader.setStatics(List.of());
     }
     if (Files.exists(folder)) {
-      try (Stream<Path> files = Files.list(folder)) {
-        for (Path file : files.toList()) {
+      try (Stream<Path> files = Files.walk(folder)) {
+        for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
           Files.delete(file);
         }
       }
-      Files.delete(folder);
     }
   }
 

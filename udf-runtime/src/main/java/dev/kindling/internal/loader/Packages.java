@@ -10,6 +10,8 @@ public final class Packages {
     RUNTIME,
     /** In the codec jar, which travels like a library with a function that uses it. */
     CODEC,
+    /** In the jar of R and Python functions, which travels like a library with one of them. */
+    POLYGLOT,
     /** The server's own, and never shipped. */
     SERVER,
     /** Kindling's client, which never travels. */
@@ -22,9 +24,10 @@ public final class Packages {
   private static final Pattern RUNTIME =
       Pattern.compile("(frame|udf|internal\\.(loader|report|spark|state|task|util|vector))\\..*");
   private static final Pattern CODEC =
-      Pattern.compile("(Csv|ArrowIpc)(\\$.*)?|internal\\.(arrow|csv)\\..*");
+      Pattern.compile("(Csv|ArrowIpc)(\\$.*)?|internal\\.(arrow|csv|rds)\\..*");
+  private static final Pattern POLYGLOT = Pattern.compile("(internal\\.)?polyglot\\..*");
   private static final Pattern CLIENT =
-      Pattern.compile("(internal|local|cli|databricks)\\..*|[^.]+");
+      Pattern.compile("(internal|local|cli|databricks|spi|tools)\\..*|[^.]+");
 
   private Packages() {}
 
@@ -41,6 +44,9 @@ public final class Packages {
     }
     if (CODEC.matcher(rest).matches()) {
       return Home.CODEC;
+    }
+    if (POLYGLOT.matcher(rest).matches()) {
+      return Home.POLYGLOT;
     }
     return CLIENT.matcher(rest).matches() ? Home.CLIENT : Home.ELSEWHERE;
   }

@@ -6,6 +6,7 @@ import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.ByteBuffer;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Enumeration;
@@ -35,10 +36,13 @@ public final class ShippedLoader extends URLClassLoader {
   private final @Nullable ShippedLoader libraries;
   private final Map<String, ShippedLoader> imports;
   private final Lambdas lambdas = new Lambdas(this);
+  private final Loaders connection;
   private volatile List<@Nullable Object> statics = List.of();
 
-  ShippedLoader(@Nullable ShippedLoader libraries, Map<String, ShippedLoader> imports) {
+  ShippedLoader(
+      Loaders connection, @Nullable ShippedLoader libraries, Map<String, ShippedLoader> imports) {
     super("kindling", new URL[0], getPlatformClassLoader());
+    this.connection = connection;
     this.libraries = libraries;
     this.imports = imports;
   }
@@ -46,6 +50,24 @@ public final class ShippedLoader extends URLClassLoader {
   /** Adds a jar, unless it is there already. */
   void add(URL jar) {
     addURL(jar);
+  }
+
+  /** Reads an upload of this loader's connection. */
+  public InputStream open(Blob blob) throws IOException {
+    return connection.open(blob);
+  }
+
+  /**
+   * A folder, which may not exist yet, that is removed with all that it holds when the connection
+   * ends.
+   */
+  public Path scratch() {
+    return connection.folder();
+  }
+
+  /** Takes what must run when the connection ends, before its loaders are closed. */
+  public void atEnd(Runnable action) {
+    connection.atEnd(action);
   }
 
   Lambdas lambdas() {

@@ -117,7 +117,7 @@ public final class ClassPath {
     }
     return switch (Packages.homeOf(name.replace('/', '.'))) {
       case RUNTIME, SERVER -> Owner.CLUSTER;
-      case CODEC -> Owner.LIBRARY;
+      case CODEC, POLYGLOT -> Owner.LIBRARY;
       case CLIENT -> Owner.CLIENT;
       case ELSEWHERE -> classifyByPlace(name);
     };

@@ -33,21 +33,26 @@ public final class Libraries {
    * @param classes every library class that it reaches
    * @param jars the URL of the first file that was reached in each jar, by the jar's root
    * @param nativeJars the roots of the jars that have native methods
-   * @param codecs whether it uses {@code Csv} or {@code ArrowIpc}
+   * @param ownJars which of Kindling's own optional jars it needs
    */
   public record Use(
-      Set<String> classes, Map<String, URL> jars, Set<String> nativeJars, boolean codecs) {
+      Set<String> classes,
+      Map<String, URL> jars,
+      Set<String> nativeJars,
+      Set<Packages.Home> ownJars) {
     /** The libraries of all of them. */
     public static Use union(List<Use> uses) {
       Set<String> classes = new HashSet<>();
       Map<String, URL> jars = new TreeMap<>();
       Set<String> nativeJars = new TreeSet<>();
+      Set<Packages.Home> ownJars = new TreeSet<>();
       for (Use use : uses) {
+        ownJars.addAll(use.ownJars());
         classes.addAll(use.classes());
         use.jars().forEach(jars::putIfAbsent);
         nativeJars.addAll(use.nativeJars());
       }
-      return new Use(classes, jars, nativeJars, uses.stream().anyMatch(Use::codecs));
+      return new Use(classes, jars, nativeJars, ownJars);
     }
   }
 
@@ -62,9 +67,9 @@ public final class Libraries {
   private final Set<String> dataFiles = new HashSet<>();
   private final Map<String, URL> jars = new TreeMap<>();
   private final Set<String> nativeJars = new TreeSet<>();
+  private final Set<Packages.Home> ownJars = new TreeSet<>();
   private boolean loadsServices;
   private boolean reflects;
-  private boolean codecs;
 
   /** {@code foundByName} takes classes of which all must be kept, whoever's they are. */
   Libraries(ClassPath classPath, ShippedResources resources, Consumer<String> foundByName) {
@@ -75,7 +80,10 @@ public final class Libraries {
 
   Use use() {
     return new Use(
-        Set.copyOf(classes), ImmutableMap.copyOf(jars), ImmutableSet.copyOf(nativeJars), codecs);
+        Set.copyOf(classes),
+        ImmutableMap.copyOf(jars),
+        ImmutableSet.copyOf(nativeJars),
+        Set.copyOf(ownJars));
   }
 
   /** Whether some library looks at the members of classes that it does not know. */
@@ -125,9 +133,10 @@ public final class Libraries {
   private void scan(String name) {
     Mentions mentions = classPath.mentions(name);
     String root = classPath.root(name);
-    if (name.startsWith("dev/kindling/")
-        && Packages.homeOf(name.replace('/', '.')) == Packages.Home.CODEC) {
-      codecs = true;
+    Packages.Home home =
+        name.startsWith("dev/kindling/") ? Packages.homeOf(name.replace('/', '.')) : null;
+    if (home == Packages.Home.CODEC || home == Packages.Home.POLYGLOT) {
+      ownJars.add(home);
     } else {
       jars.putIfAbsent(root, classPath.url(name));
     }
@@ -140,7 +149,9 @@ public final class Libraries {
       add(type);
     }
     mentions.classNames().forEach(this::add);
-    mentions.resourceNames().stream().filter(dataFiles::add).forEach(this::addJarOfData);
+    if (home != Packages.Home.POLYGLOT) {
+      mentions.resourceNames().stream().filter(dataFiles::add).forEach(this::addJarOfData);
+    }
     if (mentions.isAbstract()) {
       addService(name);
     }

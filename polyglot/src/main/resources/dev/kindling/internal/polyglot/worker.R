@@ -1,0 +1,361 @@
+# The R side of Worker.java, which describes the messages. It needs only base R.
+# The script runs in the global environment, and all of this lies outside it, so neither can mask the other.
+local(envir = new.env(parent = baseenv()), {
+  DONE <- 1L; FRAME <- 2L; UNNAMED <- 3L; NEXT <- 4L; WARNING <- 5L; FAILED <- 6L; REFUSED <- 7L
+  MAX_WARNINGS <- 50L
+
+  # ---- Messages ----
+
+  connect <- function() {
+    settings <- list("127.0.0.1", as.integer(Sys.getenv("KINDLING_PORT")),
+                     blocking = TRUE, open = "a+b", timeout = 31 * 86400)
+    if ("options" %in% names(formals(socketConnection))) settings$options <- "no-delay"
+    connection <- do.call(socketConnection, settings)
+    writeBin(charToRaw(Sys.getenv("KINDLING_TOKEN")), connection)
+    Sys.unsetenv(c("KINDLING_PORT", "KINDLING_TOKEN"))
+    connection
+  }
+
+  receive <- function() {
+    sizes <- readBin(channel, "integer", 2L, endian = "little")
+    if (length(sizes) < 2L) quit(save = "no")
+    words <- readBin(readBin(channel, "raw", sizes[2L]), "character", sizes[1L])
+    Encoding(words) <- "UTF-8"
+    words
+  }
+
+  outbox <- NULL
+  post <- function(kind, body) {
+    outbox <<- c(outbox, writeBin(c(kind, length(body)), raw(), endian = "little"), body)
+  }
+  post_words <- function(kind, words) {
+    post(kind, unlist(lapply(enc2utf8(as.character(words)), function(word) c(charToRaw(word), as.raw(0L)))))
+  }
+  send <- function() {
+    writeBin(outbox, channel)
+    outbox <<- NULL
+  }
+
+  refuse <- function(problem, fix) {
+    stop(structure(list(message = problem, fix = fix), class = c("kindling_refusal", "error", "condition")))
+  }
+
+  # Runs one call, and ends its reply.
+  answer <- function(work) {
+    warned <- character()
+    frames <- character()
+    failure <- tryCatch(
+      withCallingHandlers(
+        { work; NULL },
+        warning = function(w) {
+          if (getOption("warn") >= 2L) return()
+          if (getOption("warn") >= 0L && length(warned) < MAX_WARNINGS) warned <<- union(warned, conditionMessage(w))
+          tryInvokeRestart("muffleWarning")
+        },
+        error = function(e) frames <<- user_frames(sys.calls(), lapply(seq_len(sys.nframe()), sys.function))),
+      error = identity)
+    for (text in warned) post_words(WARNING, text)
+    if (is.null(failure)) {
+      post(DONE, NULL)
+    } else if (inherits(failure, "kindling_refusal")) {
+      post_words(REFUSED, c(failure$message, failure$fix))
+    } else {
+      post_words(FAILED, c(class(failure)[1L], paste(conditionMessage(failure), collapse = "\n"), note(failure), frames))
+    }
+    cat("\036\037\n", file = stderr())
+    send()
+  }
+
+  # ---- Tracebacks, which show names and never arguments ----
+
+  call_name <- function(call) {
+    head <- if (is.call(call)) call[[1L]]
+    if (is.call(head) && is.name(head[[1L]]) && as.character(head[[1L]]) %in% c("::", ":::")) return(deparse(head))
+    if (!is.name(head)) "function" else if (identical(head, quote(.fn))) entry_name else as.character(head)
+  }
+
+  note <- function(failure) {
+    text <- conditionMessage(failure)[1L]
+    where <- call_name(conditionCall(failure))
+    if (inherits(failure, "packageNotFoundError")) {
+      "A package travels if the script names it, as in library(name) or name::f, and is passed straight to the verb."
+    } else if (isTRUE(grepl("is missing, with no default", text, fixed = TRUE, useBytes = TRUE))) {
+      "A parameter gets a value from with(name, value), or the group's key if it is named `key` or like a key column."
+    } else if (where == make.names(where) && !where %in% c(entry_name, "eval", "parse")) {
+      paste0("in ", where, "()")
+    } else {
+      ""
+    }
+  }
+
+  # The name, file and line of each call in the user's files, the innermost first.
+  user_frames <- function(calls, functions) {
+    file_of <- function(ref) {
+      file <- attr(ref, "srcfile")
+      if (is.null(file$filename) || !is.null(file$original) || !file.exists(file.path(home, file$filename))) NA else file$filename
+    }
+    frames <- character()
+    for (i in seq_len(length(calls) - 1L)) {
+      own <- attr(functions[[i]], "srcref")
+      place <- attr(calls[[i + 1L]], "srcref")
+      name <- call_name(calls[[i]])
+      if (!is.na(file_of(own))) {
+        # A function without braces has no statement of its own to point to.
+        inside <- identical(file_of(place), file_of(own)) && place[1L] >= own[1L] && place[3L] <= own[3L]
+        frames <- c(name, file_of(own), (if (inside) place else own)[1L], frames)
+      } else if (!is.na(file_of(place)) && !identical(frames[2:3], c(file_of(place), as.character(place[1L])))) {
+        frames <- c(if (name == "eval") "top level" else name, file_of(place), place[1L], frames)
+      }
+    }
+    if (length(frames) == 0L && !is.null(top_line)) c("top level", main, top_line) else frames
+  }
+
+  # ---- Numbers that no double holds, which travel as text ----
+
+  not_a_double <- function(x) {
+    refuse(paste0("column `", attr(x, "column"), "` has numbers that R's doubles cannot hold, so R got them as text and cannot compute with them"),
+           "Use bit64::as.integer64() to keep them exact, or as.numeric() to round them.")
+  }
+  keeping_class <- function(x, ...) structure(NextMethod(), column = attr(x, "column"), class = class(x))
+  exact_methods <- list(
+    `[` = keeping_class, `[[` = keeping_class, unique = keeping_class,
+    Math = function(x, ...) not_a_double(x),
+    mean = function(x, ...) not_a_double(x),
+    Summary = function(..., na.rm) not_a_double(..1),
+    Ops = function(e1, e2) {
+      digits <- function(x) if (is.double(x)) ifelse(is.na(x), NA, format(x, scientific = FALSE, trim = TRUE, digits = 15L)) else as.vector(x)
+      plain <- function(x) sub("(\\.[0-9]*[1-9])0+$|\\.0+$", "\\1", digits(x))
+      rounded <- function(x) is.double(x) && any(abs(x) >= 2^53, na.rm = TRUE)
+      if (!.Generic %in% c("==", "!=") || rounded(e1) || rounded(e2)) not_a_double(if (inherits(e1, "exact_number")) e1 else e2)
+      get(.Generic)(plain(e1), plain(e2))
+    },
+    xtfrm = function(x) {
+      digits <- sub("-", "", as.vector(x), fixed = TRUE)
+      padded <- paste0(strrep("0", 80L - nchar(sub("\\..*", "", digits))), digits)
+      ifelse(startsWith(as.vector(x), "-"), -1L, 1L) * match(padded, sort(unique(padded), method = "radix"))
+    })
+
+  # ---- Loading the script ----
+
+  read_values <- function(words) {
+    at <- 0L
+    word <- function() words[at <<- at + 1L]
+    value <- function() {
+      switch(word(),
+        null = NULL,
+        single = { column <- unserialize(channel)[[1L]]; if (is.list(column)) column[[1L]] else column },
+        vector = unserialize(channel)[[1L]],
+        frame = unserialize(channel),
+        file = word(),
+        list = lapply(seq_len(as.integer(word())), function(i) value()),
+        map = { keys <- value(); structure(value(), names = as.character(keys)) },
+        record = { keys <- value(); structure(value(), names = keys) })
+    }
+    value()
+  }
+
+  assigned_name <- function(expression) {
+    is_assignment <- is.call(expression) && is.name(expression[[1L]]) && as.character(expression[[1L]]) %in% c("<-", "=", "<<-")
+    if (is_assignment && is.name(expression[[2L]])) as.character(expression[[2L]]) else ""
+  }
+
+  load_script <- function(wanted, unmentioned) {
+    if (getRversion() < "4.0.0") refuse(paste("this is R", getRversion()), "Kindling needs R 4.0 or later.")
+    list2env(values, globalenv())
+    lines <- sub("^\ufeff", "", readLines(main, encoding = "UTF-8", warn = FALSE))
+    expressions <- parse(text = lines, srcfile = srcfilecopy(main, lines), keep.source = TRUE, encoding = "UTF-8")
+    found <- NULL
+    for (i in seq_along(expressions)) {
+      name <- assigned_name(expressions[[i]])
+      # An assignment to a name that has been given a value is that name's default.
+      if (name %in% names(values) && !name %in% all.vars(expressions[[i]][[3L]])) next
+      top_line <<- attr(expressions, "srcref")[[i]][1L]
+      result <- eval(expressions[[i]], globalenv())
+      last <- i == length(expressions) && name == ""
+      if (last && inherits(result, "formula") && length(result) == 2L) {
+        result <- as.function(c(alist(.x = , .y = , . = .x), result[[2L]]), globalenv())
+      }
+      if (is.function(result) && (last || name != "")) {
+        found <- result
+        entry_name <<- if (name == "") "function" else name
+      }
+    }
+    if (wanted != "") {
+      found <- get0(wanted, globalenv(), mode = "function", inherits = FALSE)
+      entry_name <<- wanted
+    }
+    if (is.null(found)) {
+      defined <- Filter(function(name) is.function(get(name, globalenv())), ls(globalenv()))
+      refuse(trimws(paste(main, "defines no function", wanted)),
+             if (length(defined)) paste("Its functions are:", toString(defined)) else "Write one, such as function(x) nrow(x).")
+    }
+    parameters <<- as.character(names(formals(args(found))))
+    unused <- if (!"..." %in% parameters) setdiff(unmentioned, parameters)
+    if (length(unused)) {
+      refuse(paste0("with(\"", unused[1L], "\", ...) has no use: the script does not mention that name"),
+             paste("The function's parameters are:", toString(parameters)))
+    }
+    # The function's first line stands in when no call on the stack has a place.
+    top_line <<- attr(found, "srcref")[1L]
+    .fn <<- found
+  }
+
+  # A function of the frames and the key, which calls the user's with what its parameters ask for.
+  caller <- function(sides, key_names) {
+    arguments <- list(quote(.first), quote(.second))[seq_len(sides)]
+    others <- parameters[-seq_len(sides)]
+    required <- vapply(others, function(name) identical(formals(args(.fn))[[name]], quote(expr = )), TRUE)
+    for (name in if ("..." %in% parameters) setdiff(names(values), parameters[seq_len(sides)]) else intersect(others, names(values))) {
+      arguments[[name]] <- call("[[", quote(values), name)
+    }
+    for (name in setdiff(others, c(names(values), "..."))) {
+      column <- match(tolower(name), tolower(key_names))
+      if (name == "emit") {
+        arguments[[name]] <- quote(emit)
+      } else if (!required[[name]] || length(key_names) == 0L) {
+        next
+      } else if (!is.na(column)) {
+        arguments[[name]] <- call("[[", quote(.key), column)
+      } else if (name %in% c("key", "keys", "group", "grp", "k", "g", ".y")) {
+        arguments[[name]] <- if (length(key_names) == 1L && name != ".y") quote(.key[[1L]]) else quote(.key)
+      }
+    }
+    as.function(c(alist(.first = , .second = , .key = ), as.call(c(quote(.fn), arguments))), environment(caller))
+  }
+
+  # ---- Results ----
+
+  is_plain_list <- function(x) is.list(x) && (!is.object(x) || inherits(x, c("list", "AsIs"))) && !is.data.frame(x)
+
+  post_columns <- function(kind, columns, rows) {
+    for (i in seq_along(columns)) if (inherits(columns[[i]], "POSIXlt")) columns[[i]] <- as.POSIXct(columns[[i]])
+    attributes(columns) <- list(names = as.character(names(columns)), class = "data.frame", row.names = .set_row_names(rows))
+    body <- serialize(columns, NULL, xdr = FALSE, version = 2L)
+    if (length(body) > 2e9) refuse("the result takes more than 2 GB", "Return it in pieces, with applyBatches.")
+    post(kind, body)
+  }
+
+  post_named_list <- function(value) {
+    columns <- lapply(value, function(item) {
+      if (is.null(item)) NA
+      else if (inherits(item, "POSIXlt")) as.POSIXct(item)
+      else if ((is.atomic(item) && !is.raw(item)) || (is_plain_list(item) && is.null(names(item)))) item
+      else list(item)
+    })
+    sizes <- vapply(columns, NROW, 0L)
+    rows <- if (all(sizes == 1L)) 1L else sizes[sizes != 1L][[1L]]
+    if (!all(sizes %in% c(1L, rows))) {
+      refuse(paste("the elements of the returned list differ in length:", toString(paste0(names(columns), " (", sizes, ")"))),
+             "Give each the same length, or one. To keep a vector in one cell, wrap it in list().")
+    }
+    for (i in which(sizes != rows)) {
+      columns[[i]] <- if (is.matrix(columns[[i]])) columns[[i]][rep(1L, rows), , drop = FALSE] else columns[[i]][rep(1L, rows)]
+    }
+    post_columns(FRAME, columns, rows)
+  }
+
+  # Row names that are the input's, in another order, show that the function has moved the rows.
+  require_in_step <- function(value) {
+    labels <- if (is.data.frame(value) || is.matrix(value)) rownames(value) else if (is.atomic(value)) names(value)
+    places <- match(labels, as.character(seq_along(labels)))
+    if (!anyNA(places) && !anyDuplicated(places) && is.unsorted(places)) {
+      refuse("the function returned its rows in another order than it got them, as their names show",
+             "Return them in the input's order. If they are in it, remove the names with unname() or rownames(x) <- NULL.")
+    }
+  }
+
+  post_result <- function(value) {
+    if (in_step) require_in_step(value)
+    if (is.data.frame(value)) {
+      post_columns(FRAME, unclass(value), .row_names_info(value, 2L))
+    } else if (is.null(value) || identical(value, list())) {
+      NULL
+    } else if (is.table(value) && !is.null(dim(value))) {
+      post_result(as.data.frame(value, stringsAsFactors = FALSE))
+    } else if (is.matrix(value)) {
+      columns <- lapply(seq_len(ncol(value)), function(j) unname(value[, j]))
+      names(columns) <- if (!is.null(colnames(value))) colnames(value) else if (ncol(value) == 1L) "x" else sprintf("V%d", seq_along(columns))
+      post_columns(if (is.null(colnames(value)) || ncol(value) == 1L) UNNAMED else FRAME, columns, nrow(value))
+    } else if (is.raw(value)) {
+      post_columns(UNNAMED, list(x = list(value)), 1L)
+    } else if (is.atomic(value) && length(value) > 0L && !is.null(names(value)) && !anyDuplicated(names(value)) && all(simple_name(names(value)) %in% declared)) {
+      post_named_list(as.list(value))
+    } else if (is.atomic(value) || inherits(value, "POSIXlt") || (is_plain_list(value) && is.null(names(value)))) {
+      post_columns(UNNAMED, list(x = value), NROW(value))
+    } else if (is_plain_list(value) && all(nzchar(names(value)))) {
+      post_named_list(value)
+    } else {
+      refuse(paste("the function returned", if (is_plain_list(value)) "a list that is only partly named" else paste("an object of class", class(value)[1L])),
+             "Return a data frame, a vector, a matrix or a named list. serialize(value, NULL) makes binary of any object.")
+    }
+  }
+
+  simple_name <- function(names) gsub("^_|_$", "", gsub("[^[:alnum:]]+", "_", names))
+
+  emit <- function(value) {
+    post_result(value)
+    if (length(outbox)) send()
+    invisible()
+  }
+
+  # ---- Calls ----
+
+  pulls <- function() identical(parameters[1L], "next_batch")
+
+  run_parts <- function(count, sides, grouped) {
+    parts <- lapply(seq_len(count), function(i) lapply(seq_len(sides + grouped), function(j) unserialize(channel)))
+    invoke <- caller(sides, if (grouped) names(parts[[1L]][[sides + 1L]]))
+    for (part in parts) {
+      first <- part[[1L]]
+      if (pulls()) first <- local({ left <- first; function() { batch <- left; left <<- NULL; batch } })
+      answer({
+        result <- invoke(first, part[[2L]], part[[sides + 1L]])
+        post_result(result)
+      })
+    }
+  }
+
+  run_stream <- function(grouped) {
+    key <- if (grouped) unserialize(channel)
+    invoke <- caller(1L, names(key))
+    next_batch <- function() {
+      post(NEXT, NULL)
+      send()
+      if (receive()[1L] == "batch") unserialize(channel)
+    }
+    answer(if (pulls()) {
+      result <- invoke(next_batch, NULL, key)
+      post_result(result)
+    } else {
+      while (!is.null(batch <- next_batch())) {
+        result <- invoke(batch, NULL, key)
+        post_result(result)
+      }
+    })
+  }
+
+  for (locale in c("C.UTF-8", "en_US.UTF-8", "UTF-8")) {
+    if (!l10n_info()$`UTF-8`) suppressWarnings(Sys.setlocale("LC_CTYPE", locale))
+  }
+  for (generic in names(exact_methods)) registerS3method(generic, "exact_number", exact_methods[[generic]], baseenv())
+  options(keep.source = TRUE)
+  home <- getwd()
+  channel <- connect()
+  .fn <- top_line <- parameters <- NULL
+  entry_name <- "function"
+
+  words <- receive()
+  main <- words[1L]
+  set.seed(as.integer(words[3L]))
+  if (words[4L] != "") .libPaths(c(words[4L], .libPaths()))
+  values <- read_values(words[-(1:5)])
+  answer(load_script(words[2L], strsplit(words[5L], ",", fixed = TRUE)[[1L]]))
+
+  repeat {
+    words <- receive()
+    in_step <- words[5L] == "true"
+    declared <- words[-(1:6)]
+    if (words[1L] == "stream") run_stream(words[4L] == "true")
+    else run_parts(length(strsplit(words[2L], ";", fixed = TRUE)[[1L]]), as.integer(words[3L]), words[4L] == "true")
+  }
+})
