@@ -1,8 +1,10 @@
 package dev.kindling.internal.ship;
 
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Sets;
 import dev.kindling.internal.loader.Code;
 import dev.kindling.internal.loader.PerExecutors;
+import dev.kindling.internal.ship.reach.Changes;
 import dev.kindling.internal.ship.reach.ClassPath;
 import dev.kindling.internal.ship.reach.Hierarchy;
 import dev.kindling.internal.ship.reach.LibrarySettings;
@@ -25,6 +27,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -153,6 +156,7 @@ final class Surveyor {
         Survey.Unit unit = new Survey.Unit(main.reach.result(), state);
         List<Survey.Unit> all = List.copyOf(units.values());
         all.forEach(recipe -> requireNoSharedWrites(recipe.code(), unit.code()));
+        units.forEach((draft, recipe) -> requireNoSharedChanges(main, unit, draft, recipe));
         return new Survey(unit, all, null, settings == null ? null : all.get(0));
       }
       imports = exports;
@@ -216,6 +220,21 @@ final class Surveyor {
       if (!draft.reach.export(function, required) && !grew) {
         return new Survey.Unit(draft.reach.result(), state);
       }
+    }
+  }
+
+  /** A recipe has its own copy of each object, so neither side would see the other's changes. */
+  private void requireNoSharedChanges(
+      Draft function, Survey.Unit ofFunction, Draft recipe, Survey.Unit ofRecipe) {
+    Supplier<Changes> changes =
+        Suppliers.memoize(() -> new Changes(hierarchy, function.reach, recipe.reach));
+    String path = ofFunction.state().holdings().findChanged(ofRecipe.state().holdings(), changes);
+    if (path != null) {
+      throw new Unshippable(
+          "an object that both the function and the recipe of a PerExecutor hold is changed by one of them, but on the cluster each has its own copy of it."
+              + "\n  path: "
+              + path
+              + "\n  Keep it in the PerExecutor's value, and use it only from there.");
     }
   }
 

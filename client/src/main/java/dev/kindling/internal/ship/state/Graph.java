@@ -8,6 +8,7 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Proxy;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -33,6 +34,10 @@ final class Graph {
 
   @Nullable Node find(Object value) {
     return nodes.get(value);
+  }
+
+  Collection<Node> nodes() {
+    return nodes.values();
   }
 
   /** Whether an object has been given a shape of its own, as a constant is not. */

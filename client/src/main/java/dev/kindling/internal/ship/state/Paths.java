@@ -41,7 +41,7 @@ final class Paths {
         .anyMatch(node -> node.place.equals(JdkLevels.THREADS_VALUE));
   }
 
-  private String to(Node end) {
+  String to(Node end) {
     List<String> steps = new ArrayList<>();
     for (Node node = end; node != null; node = node.holder) {
       if (!node.helper) {

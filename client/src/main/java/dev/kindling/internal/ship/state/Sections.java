@@ -67,7 +67,8 @@ final class Sections {
         ImmutableMap.copyOf(sections),
         List.copyOf(shared),
         List.copyOf(files),
-        Set.copyOf(javaApis));
+        Set.copyOf(javaApis),
+        new Holdings(graph, paths, roots));
   }
 
   private static List<Node> nodesOf(List<GraphWalker.Root> roots) {

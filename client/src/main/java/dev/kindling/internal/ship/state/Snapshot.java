@@ -20,7 +20,8 @@ public record Snapshot(
     Map<String, Section> functions,
     List<PerExecutor<?>> shared,
     List<FileSnapshot> files,
-    Set<String> javaApis) {
+    Set<String> javaApis,
+    Holdings holdings) {
   /**
    * One blob.
    *
