@@ -49,10 +49,12 @@ import java.util.Random;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Stream;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What apply promises about a function's input, its result and its failures. */
+@Tag("contract")
 class ApplyIT extends SparkTest {
   private static final FrameFunction COUNT = f -> Frame.row("n", f.rowCount());
 
@@ -70,6 +72,7 @@ class ApplyIT extends SparkTest {
   }
 
   @Test
+  @Tag("once")
   void declaredColumnsMeanNoTrialRunAndNothingRunsEarly(@TempDir Path calls) throws IOException {
     Servers.local();
     String folder = calls.toString();
@@ -108,6 +111,7 @@ class ApplyIT extends SparkTest {
   }
 
   @Test
+  @Tag("once")
   void valuesConvertOnlyWithoutLoss() {
     Table groups = spark.sql("select * from values 'a', 'b' t(k)").groupBy("k");
     FrameFunction mixed =
@@ -150,21 +154,22 @@ class ApplyIT extends SparkTest {
         .hasMessageContaining("the table is empty");
   }
 
-  record Price(BigDecimal amount, Tag tag) {}
+  record Price(BigDecimal amount, Label tag) {}
 
-  record Tag(String name, int size) {}
+  record Label(String name, int size) {}
 
   @Test
+  @Tag("once")
   void everyFormOfColumnsGivesTheSameSchema() {
     String ddl = "amount decimal(10,2), tag struct<name:string,size:int>";
     Schema built =
         Schema.of(
             new Field("amount", new DataType.Decimal(10, 2)),
-            new Field("tag", new DataType.Struct(Schema.of(Tag.class))));
+            new Field("tag", new DataType.Struct(Schema.of(Label.class))));
     FrameFunction priced =
         f ->
             Frame.fromRecords(
-                Price.class, List.of(new Price(new BigDecimal("1.5"), new Tag("a", 2))));
+                Price.class, List.of(new Price(new BigDecimal("1.5"), new Label("a", 2))));
     for (Table result :
         List.of(
             numbers(1).apply(ddl, priced),
@@ -175,11 +180,12 @@ class ApplyIT extends SparkTest {
                     priced))) {
       assertThat(result.collect().schema()).isEqualTo(built);
       assertThat(result.collect().toRecords(Price.class))
-          .containsExactly(new Price(new BigDecimal("1.50"), new Tag("a", 2)));
+          .containsExactly(new Price(new BigDecimal("1.50"), new Label("a", 2)));
     }
   }
 
   @Test
+  @Tag("once")
   void badColumnsFailBeforeTheServerIsAsked() {
     assertThatThrownBy(() -> spark.table("no_such_table").apply("x lng", COUNT))
         .isInstanceOf(QueryException.class)
@@ -191,6 +197,7 @@ class ApplyIT extends SparkTest {
   }
 
   @Test
+  @Tag("once")
   void columnsAreMatchedByName() {
     assertThat(rows(numbers(1).apply("a int, b int", f -> Frame.row("b", 2, "a", 1))))
         .containsExactly("1 2");
@@ -209,6 +216,7 @@ class ApplyIT extends SparkTest {
   }
 
   @Test
+  @Tag("once")
   void aKeyFillsAColumnOfAnotherNameOnlyInItsOwnPlace() {
     Table months = spark.sql("select 7L month").groupBy("month");
     List<Table> renamed = new ArrayList<>();
@@ -220,6 +228,7 @@ class ApplyIT extends SparkTest {
   }
 
   @Test
+  @Tag("once")
   void aTrialThatSeesOnlyNullsSaysWhatToDeclare() {
     assertThatThrownBy(() -> numbers(1).apply(f -> Frame.row("n", 1, "warning", null)))
         .hasMessageContainingAll(
@@ -276,6 +285,7 @@ class ApplyIT extends SparkTest {
   }
 
   @Test
+  @Tag("once")
   void aFunctionsOwnRunnerIsOpenedOnceForATaskAndClosed(@TempDir Path marks) throws IOException {
     Servers.local();
     Table groups = numbers(6).mutate("k", col("id").mod(3)).groupBy("k");
@@ -498,6 +508,7 @@ class ApplyIT extends SparkTest {
   }
 
   @Test
+  @Tag("soak")
   void aGroupLargerThanTheHeapStreamsOrIsRefusedByName() {
     Servers.local();
     Table huge =

@@ -23,7 +23,6 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,7 +32,6 @@ import org.junit.platform.commons.support.ReflectionSupport;
 /**
  * Compiles and runs the Java in the docs. The text block after an example is what it must print.
  */
-@Tag("once")
 class DocsIT extends SparkTest {
   private static final Pattern EXAMPLE =
       Pattern.compile(

@@ -8,11 +8,9 @@ import dev.kindling.it.support.Shell;
 import dev.kindling.it.support.SparkTest;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The example programs, through {@code kindling run}. */
-@Tag("once")
 class ExamplesIT extends SparkTest {
   private static String run(String example, Object... arguments) throws Exception {
     return Shell.kindling(

@@ -18,9 +18,11 @@ import dev.kindling.it.support.SparkTest;
 import dev.kindling.udf.FrameFunction;
 import java.util.Arrays;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A function's groups are those of Spark's GROUP BY, whether rows travel packed or sorted. */
+@Tag("contract")
 class GroupsIT extends SparkTest {
   private static final FrameFunction MEMBERS =
       f -> Frame.row("ids", Arrays.stream(f.longs("id")).sorted().toArray());

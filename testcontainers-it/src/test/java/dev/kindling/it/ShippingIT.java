@@ -47,6 +47,7 @@ import java.util.function.LongUnaryOperator;
 import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.Logger;
@@ -59,6 +60,7 @@ import org.slf4j.LoggerFactory;
   "JavaUtilDate",
   "UnnecessaryStringBuilder"
 })
+@Tag("contract")
 class ShippingIT extends SparkTest {
   private static final Logger LOG = LoggerFactory.getLogger(ShippingIT.class);
   private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("dd/MM/yyyy");
@@ -161,6 +163,7 @@ class ShippingIT extends SparkTest {
   }
 
   @Test
+  @Tag("once")
   void recordsEnumsAndInterfacesBringTheirState() {
     Shape.SCALE.put("by", 2);
     Unit.TEN.extra = 5;
@@ -193,6 +196,7 @@ class ShippingIT extends SparkTest {
   }
 
   @Test
+  @Tag("once")
   void staticsHaveTheirValueAtTheTimeOfApply() {
     FrameFunction read = f -> Frame.row("x", setting);
     setting = 1;
@@ -337,6 +341,7 @@ class ShippingIT extends SparkTest {
   }
 
   @Test
+  @Tag("once")
   void describeListsWhatWouldTravel() {
     String key = "k3y-" + UUID.randomUUID();
     Frame listed = spark.describe(f -> Frame.row("x", key.length() + setting));
@@ -356,6 +361,7 @@ class ShippingIT extends SparkTest {
   }
 
   @Test
+  @Tag("once")
   void whatCannotTravelIsRefusedHereWithThePathToIt() {
     Config config = new Config();
     config.parts.put("secret-key", List.of("secret-value", new Thread(() -> {})));
@@ -376,6 +382,7 @@ class ShippingIT extends SparkTest {
   }
 
   @Test
+  @Tag("once")
   void aLambdaHeldByWhatItCapturesWorks() {
     Config config = new Config();
     config.function = f -> Frame.row("x", config.parts.size() + (config.function == null ? 0 : 5));
@@ -426,6 +433,7 @@ class ShippingIT extends SparkTest {
   }
 
   @Test
+  @Tag("once")
   void aModelOf200MegabytesThatIsOnlyReadIsRestoredOnceInEachJvm() {
     Servers.local();
     Model model = new Model();
