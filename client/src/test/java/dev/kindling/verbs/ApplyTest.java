@@ -171,6 +171,13 @@ class ApplyTest extends VerbTest {
   }
 
   @Test
+  void refusesColumnsThatDifferOnlyInCase() {
+    assertRefused(
+        () -> t.apply("a int, A int", rows -> rows),
+        "apply: Spark cannot tell the columns `a` and `A` apart. Give one another name.");
+  }
+
+  @Test
   void refusesAVariant() {
     assertRefused(
         () -> table("t", "v variant").apply("n long", rows -> rows),

@@ -1,7 +1,5 @@
 package dev.kindling.internal.ship;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.hash.Hashing;
@@ -19,7 +17,6 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.JarURLConnection;
 import java.net.URL;
-import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -106,9 +103,7 @@ final class LibraryJars {
   private static Jar whole(URL url) throws IOException {
     String version =
         url.getProtocol().equals("file")
-            ? " "
-                + new File(URLDecoder.decode(url.getPath().replace("+", "%2B"), UTF_8))
-                    .lastModified()
+            ? " " + new File(ClassPath.decoded(url.getPath())).lastModified()
             : "";
     Jar jar = HASHED.getIfPresent(url + version);
     if (jar == null) {

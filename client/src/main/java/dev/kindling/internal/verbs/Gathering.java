@@ -62,7 +62,9 @@ record Gathering(TableState rows, List<String> cuts, Source source) {
 
   /** The table of what a job makes of the gathered rows. */
   TableState run(String verb, Job.OfTable job) {
+    // Each of these refuses names that Spark would confuse.
     ColumnNames unused = rows.columns();
+    unused = ColumnNames.of(job.output().names());
     Step step = new Step.Apply(rows.relation(), verb, job, cuts);
     return rows.then(step, Description.of(job.output()), List.of());
   }

@@ -6,6 +6,7 @@ import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Decides which failures {@code tryApply} records, and words them for its column. */
@@ -32,7 +33,7 @@ final class PartErrors {
   /** What was thrown, where, and its root cause. */
   static String describe(Throwable error) {
     if (error instanceof Refusal refusal) {
-      return asCell(refusal.getMessage() + ". " + refusal.fix().replace("\n", "; "));
+      return asCell(refusal.getMessage() + ". " + refusal.fix());
     }
     List<Throwable> causes = causes(error);
     String root = causes.size() > 1 ? headline(causes.get(causes.size() - 1)) : "";
@@ -70,8 +71,9 @@ final class PartErrors {
     return frame.getClassName().substring(0, frame.getClassName().lastIndexOf('.') + 1);
   }
 
-  /** A message may be huge, or hold half of a surrogate pair, which a frame refuses. */
-  private static String asCell(String text) {
+  /** One line. A message may be huge, or hold half of a surrogate pair, which a frame refuses. */
+  private static String asCell(String message) {
+    String text = message.lines().map(String::strip).collect(Collectors.joining("; "));
     String cut = text.length() <= CHARACTERS ? text : text.substring(0, CHARACTERS) + "...";
     return new String(cut.getBytes(StandardCharsets.UTF_8), StandardCharsets.UTF_8);
   }

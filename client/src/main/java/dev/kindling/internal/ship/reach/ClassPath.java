@@ -1,15 +1,14 @@
 package dev.kindling.internal.ship.reach;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import com.google.common.cache.Cache;
 import com.google.common.cache.CacheBuilder;
 import com.google.common.io.Resources;
 import dev.kindling.internal.loader.Packages;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URI;
+import java.net.URISyntaxException;
 import java.net.URL;
-import java.net.URLDecoder;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -189,8 +188,18 @@ public final class ClassPath {
   }
 
   public static String fileName(String root) {
-    return URLDecoder.decode(
-        root.replaceFirst("!/$", "").replaceFirst(".*/", "").replace("+", "%2B"), UTF_8);
+    return decoded("/" + root.replaceFirst("!/$", "").replaceFirst(".*/", "")).substring(1);
+  }
+
+  /**
+   * The path of a URL without its escapes. Some loaders make URLs that have none, and are no URI.
+   */
+  public static String decoded(String path) {
+    try {
+      return new URI(path).getPath();
+    } catch (URISyntaxException e) {
+      return path;
+    }
   }
 
   public boolean isJdk(String name) {

@@ -120,7 +120,7 @@ final class Exposure {
     reach.type(name);
     reach.libraries().addService(name);
     ParsedClass type = hierarchy.find(name);
-    if (type != null && type.node().recordComponents != null) {
+    if (type != null && "java/lang/Record".equals(type.node().superName)) {
       // Kindling's frames make records of their own.
       reach.instantiate(name);
       reach.keepIf(type, Need.CALLBACK, method -> method.name.equals("<init>"));
