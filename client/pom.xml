@@ -142,7 +142,7 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <!-- For Arrow's own reader and writer, the tests' oracle. Kindling needs no flag. -->
-          <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+          <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -XX:TieredStopAtLevel=1</argLine>
         </configuration>
       </plugin>
     </plugins>

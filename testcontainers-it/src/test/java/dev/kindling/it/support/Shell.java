@@ -24,12 +24,15 @@ public final class Shell {
     }
   }
 
+  private static final String SHORT_LIVED = "-XX:TieredStopAtLevel=1";
+
   private final ProcessBuilder builder;
   private String input = "";
 
   private Shell(List<?> command) {
     builder = new ProcessBuilder(command.stream().map(Object::toString).toList());
     builder.environment().putAll(Servers.environment());
+    builder.environment().put("KINDLING_JAVA_OPTS", SHORT_LIVED);
     builder.environment().put("JAVA_HOME", System.getProperty("java.home"));
     builder
         .environment()
@@ -60,7 +63,8 @@ public final class Shell {
         JavaCommand.classPath(
             Stream.concat(classPath.stream(), Checkout.clientJars().stream()).toList());
     return new Shell(
-        Stream.concat(Stream.of(tool("java"), "-cp", all), Stream.of(arguments)).toList());
+        Stream.concat(Stream.of(tool("java"), SHORT_LIVED, "-cp", all), Stream.of(arguments))
+            .toList());
   }
 
   /** This JDK's java on a class of the tests. */
