@@ -40,7 +40,9 @@ final class DoctorCommand implements Callable<Integer> {
           "query",
           "java",
           "function per partition",
-          "function per group");
+          "function per group",
+          "R",
+          "Python");
 
   @Option(names = "--json", description = "Prints the findings as JSON.")
   boolean json;
@@ -115,6 +117,7 @@ final class DoctorCommand implements Callable<Integer> {
         expect(
             Frame.of(Column.ofLongs("odd", 0, 1), Column.ofLongs("n", 5, 5)),
             numbers.groupBy("odd").apply("odd long, n long", Probes.countRows()).arrange("odd")));
+    passed.addAll(InterpreterReport.of(spark));
   }
 
   private static String expect(Frame wanted, Table query) {

@@ -204,4 +204,17 @@ class ArchitectureIT {
     return type.getPackageName()
         .matches("dev\\.kindling(\\.(frame|udf|spi|tools|polyglot|local|local\\.launch))?");
   }
+
+  @Test
+  void theInterpretersNeedNothingOfTheClient() {
+    noClasses()
+        .that(
+            DescribedPredicate.describe(
+                "run R or Python", (JavaClass type) -> homeOf(type) == Packages.Home.POLYGLOT))
+        .should()
+        .dependOnClassesThat(
+            DescribedPredicate.describe(
+                "belong to the client", (JavaClass type) -> homeOf(type) == Packages.Home.CLIENT))
+        .check(ALL);
+  }
 }

@@ -229,7 +229,7 @@ class CommandLineIT extends SparkTest {
   @Test
   @Tag("once")
   void doctorChecksEverythingOrNamesTheFirstFailure() throws Exception {
-    assertThat(Shell.kindling("doctor").run().ok().replaceAll(": .*", ""))
+    assertThat(Shell.kindling("doctor").run().ok().replaceAll(": .*(\n +here: .*)?", ""))
         .isEqualTo(
             """
         ok       configuration
@@ -240,6 +240,8 @@ class CommandLineIT extends SparkTest {
         ok       java
         ok       function per partition
         ok       function per group
+        ok       R
+        ok       Python
         """);
     Shell.Exit refused =
         Shell.kindling("doctor", "--json", "--remote", Servers.local().url() + "0").run();
