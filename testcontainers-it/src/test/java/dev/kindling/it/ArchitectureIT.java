@@ -196,8 +196,15 @@ class ArchitectureIT {
                         !type.isPrimitive()
                             && !isApi(type)
                             && !type.getPackageName().matches("javax?\\..*|org\\.junit\\..*"))
+                .filter(type -> !isRunnerInterface(type))
                 .map(JavaClass::getName))
         .isEmpty();
+  }
+
+  /** R and Python functions implement the executor's interface, which their Javadoc hides. */
+  private static boolean isRunnerInterface(JavaClass type) {
+    return type.getName()
+        .matches(".*\\.task\\.(FunctionRunner.*|Host|Job\\$Shape|Failure\\$Foreign)");
   }
 
   private static boolean isApi(JavaClass type) {
