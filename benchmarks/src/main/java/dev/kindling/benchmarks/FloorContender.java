@@ -3,7 +3,7 @@ package dev.kindling.benchmarks;
 import dev.kindling.internal.connect.Settings;
 import dev.kindling.internal.connect.Targets;
 import dev.kindling.internal.transport.GrpcTransport;
-import dev.kindling.internal.transport.Patience;
+import dev.kindling.internal.transport.TimeoutPolicy;
 import dev.kindling.internal.transport.Transport;
 import java.io.IOException;
 import java.time.Duration;
@@ -17,7 +17,7 @@ public final class FloorContender {
     Transport transport =
         GrpcTransport.open(
             Targets.resolve(new Settings()),
-            new Patience(Duration.ofMinutes(1), Duration.ofMinutes(1), null));
+            new TimeoutPolicy(Duration.ofMinutes(1), Duration.ofMinutes(1), null));
     var plan = dev.kindling.internal.proto.Plan.newBuilder();
     plan.getRootBuilder().getSqlBuilder().setQuery(arguments[1]);
     Contender.serve(

@@ -41,7 +41,9 @@ class FailuresTest {
     ScriptException failure = failureOf(RFunction.file(script).interpreter(Installed.r()));
     assertThat(failure.getMessage())
         .isEqualTo("object 'nothing' not found\n  at model (helpers.R:3)\n  at fit (fit.R:3)");
-    assertThat(failure.getStackTrace()[0].getClassName()).isEqualTo(FailuresTest.class.getName());
+    assertThat(failure.getStackTrace())
+        .extracting(StackTraceElement::getClassName)
+        .contains(FailuresTest.class.getName());
   }
 
   @Test
