@@ -20,6 +20,7 @@
     <module>bom</module>
     <module>proto</module>
     <module>frame</module>
+    <module>files</module>
     <module>udf-runtime</module>
     <module>polyglot</module>
     <module>client</module>
@@ -81,6 +82,11 @@
       </dependency>
       <dependency>
         <groupId>dev.kindling</groupId>
+        <artifactId>kindling-files</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindling</groupId>
         <artifactId>kindling-udf-runtime</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -113,6 +119,12 @@
         <groupId>com.google.protobuf</groupId>
         <artifactId>protobuf-java</artifactId>
         <version>${protobuf.version}</version>
+      </dependency>
+      <!-- Commons Compress needs a newer one than the Databricks SDK brings. -->
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.20.0</version>
       </dependency>
       <dependency>
         <groupId>org.jspecify</groupId>

@@ -24,6 +24,11 @@
       </dependency>
       <dependency>
         <groupId>dev.kindling</groupId>
+        <artifactId>kindling-files</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindling</groupId>
         <artifactId>kindling-udf-runtime</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -31,6 +31,10 @@
       <artifactId>kindling-polyglot</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.kindling</groupId>
+      <artifactId>kindling-files</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
       <version>4.7.7</version>
