@@ -25,6 +25,7 @@
     <module>polyglot</module>
     <module>client</module>
     <module>databricks</module>
+    <module>jdbc</module>
     <module>local</module>
     <module>cli</module>
     <module>testcontainers-it</module>
@@ -103,6 +104,11 @@
       <dependency>
         <groupId>dev.kindling</groupId>
         <artifactId>kindling-databricks</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindling</groupId>
+        <artifactId>kindling-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

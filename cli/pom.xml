@@ -24,6 +24,10 @@
     </dependency>
     <dependency>
       <groupId>dev.kindling</groupId>
+      <artifactId>kindling-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.kindling</groupId>
       <artifactId>kindling-databricks</artifactId>
     </dependency>
     <dependency>

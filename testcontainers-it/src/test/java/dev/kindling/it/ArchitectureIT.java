@@ -94,7 +94,7 @@ class ArchitectureIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"cli", "local", "databricks"})
+  @ValueSource(strings = {"cli", "local", "databricks", "jdbc"})
   void aModuleUsesNoOtherModulesInternals(String module) {
     String own = "dev.kindling." + module + "..";
     noClasses()

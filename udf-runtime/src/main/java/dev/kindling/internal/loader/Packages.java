@@ -27,7 +27,7 @@ public final class Packages {
       Pattern.compile("(Csv|ArrowIpc)(\\$.*)?|internal\\.(arrow|csv|rds)\\..*");
   private static final Pattern POLYGLOT = Pattern.compile("(internal\\.)?polyglot\\..*");
   private static final Pattern CLIENT =
-      Pattern.compile("(internal|local|cli|databricks|spi|tools)\\..*|[^.]+");
+      Pattern.compile("(internal|local|cli|databricks|jdbc|spi|tools)\\..*|[^.]+");
 
   private Packages() {}
 
