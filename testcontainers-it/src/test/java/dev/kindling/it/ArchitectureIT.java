@@ -94,7 +94,7 @@ class ArchitectureIT {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"cli", "local", "databricks"})
+  @ValueSource(strings = {"cli", "local", "databricks", "jdbc"})
   void aModuleUsesNoOtherModulesInternals(String module) {
     String own = "dev.kindling." + module + "..";
     noClasses()
@@ -209,7 +209,7 @@ class ArchitectureIT {
 
   private static boolean isApi(JavaClass type) {
     return type.getPackageName()
-        .matches("dev\\.kindling(\\.(frame|udf|spi|tools|polyglot|local|local\\.launch))?");
+        .matches("dev\\.kindling(\\.(frame|files|udf|spi|tools|polyglot|local|local\\.launch))?");
   }
 
   @Test
