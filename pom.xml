@@ -23,6 +23,7 @@
     <module>files</module>
     <module>udf-runtime</module>
     <module>polyglot</module>
+    <module>pins</module>
     <module>client</module>
     <module>databricks</module>
     <module>jdbc</module>
@@ -99,6 +100,11 @@
       <dependency>
         <groupId>dev.kindling</groupId>
         <artifactId>kindling-polyglot</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindling</groupId>
+        <artifactId>kindling-pins</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -44,6 +44,11 @@
       </dependency>
       <dependency>
         <groupId>dev.kindling</groupId>
+        <artifactId>kindling-pins</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindling</groupId>
         <artifactId>kindling-databricks</artifactId>
         <version>${project.version}</version>
       </dependency>

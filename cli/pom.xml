@@ -36,6 +36,10 @@
     </dependency>
     <dependency>
       <groupId>dev.kindling</groupId>
+      <artifactId>kindling-pins</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.kindling</groupId>
       <artifactId>kindling-files</artifactId>
     </dependency>
     <dependency>

@@ -37,6 +37,13 @@
     </dependency>
     <dependency>
       <groupId>dev.kindling</groupId>
+      <artifactId>kindling-pins</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.kindling</groupId>
       <artifactId>kindling-cli</artifactId>
       <scope>test</scope>
     </dependency>
