@@ -5,11 +5,13 @@ import static dev.kindling.Functions.*;
 import com.sun.net.httpserver.HttpServer;
 import dev.kindling.*;
 import dev.kindling.frame.*;
+import dev.kindling.pins.*;
+import dev.kindling.polyglot.*;
 import dev.kindling.udf.*;
 import java.io.*;
 import java.net.*;
 import java.net.http.*;
-import java.nio.file.Path;
+import java.nio.file.*;
 import java.util.*;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.tribuo.MutableDataset;
@@ -19,7 +21,8 @@ import org.tribuo.regression.*;
 import org.tribuo.regression.slm.*;
 
 /**
- * Scores loans on the cluster with a model that was fitted here.
+ * Scores loans on the cluster with models that were fitted here: in Java, and, where R is installed
+ * here and on the executors, in R.
  *
  * <pre>
  * ./kindling run examples/Lending.java                  # generated loans
@@ -112,6 +115,7 @@ public class Lending {
               + remote.equals(lasso.score(remote.drop("pred"), 0)));
 
       scoreWithFetchedModel(spark, loans, lasso);
+      scoreWithPinnedModel(loans, sample);
     }
   }
 
@@ -162,6 +166,76 @@ public class Lending {
           exchange.sendResponseHeaders(allowed ? 200 : 401, 0);
           try (var out = new ObjectOutputStream(exchange.getResponseBody())) {
             out.writeObject(allowed ? model : null);
+          }
+        });
+    service.start();
+    return service;
+  }
+
+  /** The model is fitted in R and pinned. This program fetches it once, and the executors never. */
+  static void scoreWithPinnedModel(Table loans, Frame sample) throws Exception {
+    if (Interpreters.describeR().startsWith("none")) {
+      System.out.println("\n7. Left out: there is no R on this machine");
+      return;
+    }
+    Path folder = Files.createTempDirectory("lending");
+    AtomicInteger downloads = new AtomicInteger();
+    HttpServer service = publish(folder.resolve("board"), downloads);
+    try {
+      // In R, vetiver_pin_write(board, vetiver_model(fit, "rates")) pins a list like this one.
+      RFunction fit =
+          RFunction.of(
+              """
+              function(x) {
+                fit <- lm(int_rate ~ ., x)
+                serialize(list(model = fit, prototype = fit$model[0, -1]), NULL)
+              }
+              """);
+      Path file =
+          Files.write(folder.resolve("rates.rds"), (byte[]) fit.apply(sample).column(0).get(0));
+      Board published = Board.folder(folder.resolve("board"));
+      published.upload("rates", file, PinOptions.defaults().type("rds"));
+      published.writeManifest();
+
+      // For Posit Connect, this would be Board.connect().
+      URI url = URI.create("http://127.0.0.1:" + service.getAddress().getPort() + "/");
+      Board board = Board.url(url).cacheIn(folder.resolve("cache"));
+      Frame totals =
+          loans
+              .applyColumns("pred double", Vetiver.model(board, "rates"))
+              .summarise(
+                  n().as("rows"),
+                  countIf(col("pred").ge(17)).as("reach_17"),
+                  max(col("pred")).as("highest"))
+              .collect();
+      System.out.println(
+          "\n7. Least squares, fitted in R, pinned, and scored by R on the cluster\n" + totals);
+      System.out.println(
+          "Downloads of the model: "
+              + downloads
+              + ". Scoring row by row would take "
+              + totals.longs("rows")[0]
+              + " requests.");
+    } finally {
+      service.stop(0);
+      try (var made = Files.walk(folder)) {
+        made.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
+      }
+    }
+  }
+
+  /** A web server for a board's folder, which counts the downloads of models. */
+  static HttpServer publish(Path board, AtomicInteger downloads) throws IOException {
+    HttpServer service = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    service.createContext(
+        "/",
+        exchange -> {
+          Path file = board.resolve(exchange.getRequestURI().getPath().substring(1)).normalize();
+          boolean found = file.startsWith(board) && Files.isRegularFile(file);
+          downloads.addAndGet(found && file.toString().endsWith(".rds") ? 1 : 0);
+          exchange.sendResponseHeaders(found ? 200 : 404, 0);
+          try (OutputStream out = exchange.getResponseBody()) {
+            out.write(found ? Files.readAllBytes(file) : new byte[0]);
           }
         });
     service.start();

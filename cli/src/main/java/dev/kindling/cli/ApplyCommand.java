@@ -96,7 +96,7 @@ final class ApplyCommand implements Callable<Integer> {
           "--append, --overwrite, --upsert and the other options of a table need --save-as TABLE.");
     }
     output.check();
-    Schema declared = declared();
+    Schema declared = declared(columns);
     Map<String, Object> values = parameters.values();
     Frame local = file == null ? null : csv.read(file);
     if (script.isChosen(function)) {
@@ -151,7 +151,7 @@ final class ApplyCommand implements Callable<Integer> {
     }
   }
 
-  private @Nullable Schema declared() {
+  static @Nullable Schema declared(@Nullable String columns) {
     try {
       return columns == null ? null : Schema.parse(columns);
     } catch (IllegalArgumentException e) {

@@ -25,10 +25,12 @@ public final class Main {
           RunCommand.class,
           SqlCommand.class,
           ApplyCommand.class,
+          ScoreCommand.class,
           ShellCommand.class,
           LsCommand.class,
           DescribeCommand.class,
           UploadCommand.class,
+          PinsCommand.class,
           DoctorCommand.class,
           LocalCommand.class,
           CompletionCommand.class);

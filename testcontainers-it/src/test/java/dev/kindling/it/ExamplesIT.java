@@ -6,6 +6,7 @@ import dev.kindling.it.support.Checkout;
 import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.Shell;
 import dev.kindling.it.support.SparkTest;
+import dev.kindling.testing.Installed;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -65,14 +66,17 @@ class ExamplesIT extends SparkTest {
   @Test
   void lendingScoresGeneratedLoansAndFetchesItsModelOnce() throws Exception {
     Servers.singleJvm();
+    Installed.r();
     assertThat(run("Lending.java"))
         .contains("1. Generated loans", "\n130772 ", "equal its local ones: true")
-        .endsWith("Requests: 1\n");
+        .contains("Requests: 1\n")
+        .endsWith("Downloads of the model: 1. Scoring row by row would take 130772 requests.\n");
   }
 
   @Test
   void lendingGivesRsFiguresOnTheRealFile() throws Exception {
     Servers.singleJvm();
+    Installed.r();
     assertThat(run("Lending.java", Checkout.realData("lending_club.csv")))
         .contains(
             "\n2193 95100.0 122900.1 28190366.0 127381.0\n",
@@ -83,6 +87,7 @@ class ExamplesIT extends SparkTest {
             "bc_open_to_buy -0.00005323269 ",
             "all_util 0.0361148 ",
             " 149 8 20.20509\n",
+            "\n2193 149 20.20509\n",
             "equal its local ones: true");
   }
 }

@@ -37,7 +37,9 @@ final class OwnJars {
               "internal/rds/RFrameWriter",
               "polyglot/RFunction",
               "polyglot/PythonFunction",
-              "polyglot/Interpreters")
+              "polyglot/Interpreters",
+              "pins/VetiverModel",
+              "pins/VetiverEndpoint")
           .map(name -> "dev/kindling/" + name)
           .filter(name -> OwnJars.class.getClassLoader().getResource(name + ".class") != null)
           .toList();

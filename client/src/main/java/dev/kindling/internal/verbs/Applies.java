@@ -13,6 +13,7 @@ import dev.kindling.internal.plan.Expression;
 import dev.kindling.internal.plan.Expressions;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.plan.Step;
+import dev.kindling.internal.task.FunctionRunner;
 import dev.kindling.internal.task.Job;
 import dev.kindling.internal.task.Job.Shape;
 import dev.kindling.internal.task.RecordAdapter;
@@ -45,6 +46,9 @@ public final class Applies {
   private record Call(String verb, Gathering input, Code code, Shape shape) {
     static Call of(String verb, TableState table, Shape shape, Serializable function) {
       requireCarried(table.schema(), "the table");
+      if (function instanceof FunctionRunner.Opener opener) {
+        opener.check(table.schema());
+      }
       Code code = table.backend().ship(verb, function);
       return new Call(verb, Gathering.of(table, shape), code, shape);
     }

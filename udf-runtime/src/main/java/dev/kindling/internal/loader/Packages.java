@@ -10,7 +10,10 @@ public final class Packages {
     RUNTIME,
     /** In the codec jar, which travels like a library with a function that uses it. */
     CODEC,
-    /** In the jar of R and Python functions, which travels like a library with one of them. */
+    /**
+     * In the jar of R and Python functions and of models, which travels like a library with one of
+     * them.
+     */
     POLYGLOT,
     /** The server's own, and never shipped. */
     SERVER,
@@ -25,9 +28,11 @@ public final class Packages {
       Pattern.compile("(frame|udf|internal\\.(loader|report|spark|state|task|util|vector))\\..*");
   private static final Pattern CODEC =
       Pattern.compile("(Csv|ArrowIpc)(\\$.*)?|internal\\.(arrow|csv|rds)\\..*");
-  private static final Pattern POLYGLOT = Pattern.compile("(internal\\.)?polyglot\\..*");
+  private static final Pattern POLYGLOT =
+      Pattern.compile(
+          "(polyglot|internal\\.(polyglot|scoring|http))\\..*|pins\\.(VetiverModel|VetiverEndpoint|\\w+Opener)");
   private static final Pattern CLIENT =
-      Pattern.compile("(internal|local|cli|databricks|jdbc|spi|tools)\\..*|[^.]+");
+      Pattern.compile("(internal|local|cli|databricks|jdbc|pins|spi|tools)\\..*|[^.]+");
 
   private Packages() {}
 

@@ -33,6 +33,13 @@ public interface FunctionRunner extends AutoCloseable {
     FunctionRunner open(Job.Shape shape, @Nullable Schema declared, Host host) throws Exception;
 
     /**
+     * Called on the client with the table's columns, before anything is shipped.
+     *
+     * @throws IllegalArgumentException if the function cannot take them
+     */
+    default void check(Schema input) {}
+
+    /**
      * Called on the client just before the function is shipped, and gives what is shipped in its
      * place.
      *

@@ -1,0 +1,42 @@
+package dev.kindling.cli;
+
+import dev.kindling.Table;
+import java.io.IOException;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** The options that send a computed table to the screen, to a file or to a table. */
+final class ResultOptions {
+  @Option(
+      names = "--save-as",
+      paramLabel = "TABLE",
+      description = "Writes the result to a table, and prints nothing.")
+  @Nullable String saveAs;
+
+  @Mixin SaveOptions save = new SaveOptions();
+  @Mixin OutputOptions output = new OutputOptions();
+
+  void check(ConnectionOptions connection) {
+    if (saveAs != null) {
+      if (output.file != null || output.format != null) {
+        throw new IllegalArgumentException(
+            "--save-as prints nothing, so it takes neither -o nor --format.");
+      }
+      save.check(connection);
+    } else if (save.isGiven()) {
+      throw new IllegalArgumentException(
+          "--append, --overwrite, --upsert and the other options of a table need --save-as TABLE.");
+    }
+    output.check();
+  }
+
+  void deliver(Table result) throws IOException {
+    if (saveAs != null) {
+      save.save(result, saveAs, OptionalLong.empty());
+    } else {
+      output.write(out -> output.print(result, out));
+    }
+  }
+}

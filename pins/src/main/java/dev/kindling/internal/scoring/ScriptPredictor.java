@@ -1,0 +1,59 @@
+package dev.kindling.internal.scoring;
+
+import dev.kindling.frame.Field;
+import dev.kindling.frame.Frame;
+import dev.kindling.internal.task.FunctionRunner;
+import dev.kindling.udf.FrameFunction;
+import dev.kindling.udf.Part;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+
+/** A model in an R or Python function, which gets only the columns of its prototype. */
+public final class ScriptPredictor {
+  private ScriptPredictor() {}
+
+  private record Rows(Frame whole, Part part) implements FunctionRunner.Input {
+    @Override
+    public List<Frame> sides() {
+      return List.of(whole);
+    }
+
+    @Override
+    public Stream<Frame> batches() {
+      return Stream.of(whole);
+    }
+  }
+
+  /** For a direct call. */
+  public static Predictor of(FrameFunction script, Prototype prototype, String model) {
+    return (rows, part, wanted) -> call(() -> script.apply(prototype.select(rows, model)));
+  }
+
+  /** For a task, whose runner keeps one worker and hears of a cancellation. */
+  public static Predictor of(FunctionRunner script, Prototype prototype, String model) {
+    return new Predictor() {
+      @Override
+      public Frame predict(Frame rows, Part part, List<Field> wanted) throws InterruptedException {
+        Rows input = new Rows(prototype.select(rows, model), part);
+        return call(() -> script.run(input).findFirst().orElseThrow());
+      }
+
+      @Override
+      public void close() {
+        script.close();
+      }
+    };
+  }
+
+  /** The interfaces allow any exception, but R and Python functions throw only these. */
+  private static Frame call(Callable<Frame> script) throws InterruptedException {
+    try {
+      return script.call();
+    } catch (InterruptedException | RuntimeException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new IllegalStateException(e);
+    }
+  }
+}

@@ -1,0 +1,36 @@
+package dev.kindling.pins;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.Path;
+import java.util.UUID;
+import java.util.stream.Stream;
+
+/** A new folder that is removed with all that is still in it. */
+record Scratch(Path folder) implements AutoCloseable {
+  static Scratch temporary() throws IOException {
+    return new Scratch(Files.createTempDirectory("kindling-pin-"));
+  }
+
+  /** A hidden one with the usual permissions, from which things are renamed into place. */
+  static Scratch in(Path parent) throws IOException {
+    return new Scratch(Files.createDirectory(parent.resolve(".kindling-" + UUID.randomUUID())));
+  }
+
+  @Override
+  public void close() throws IOException {
+    delete(folder);
+  }
+
+  private static void delete(Path path) throws IOException {
+    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
+      try (Stream<Path> children = Files.list(path)) {
+        for (Path child : children.toList()) {
+          delete(child);
+        }
+      }
+    }
+    Files.deleteIfExists(path);
+  }
+}

@@ -1,0 +1,89 @@
+package dev.kindling.pins;
+
+import dev.kindling.frame.Frame;
+import dev.kindling.internal.scoring.ApiSettings;
+import dev.kindling.internal.scoring.ScoringRunner;
+import dev.kindling.udf.FrameFunction;
+import dev.kindling.udf.Part;
+import java.time.Duration;
+
+/**
+ * A running vetiver API, as a function that adds its predictions to the rows. It holds no key: for
+ * an API on Posit Connect, each executor takes {@code CONNECT_SERVER} and {@code CONNECT_API_KEY}
+ * from its own environment. Immutable and thread-safe.
+ */
+public final class VetiverEndpoint extends EndpointOpener implements FrameFunction {
+  private static final long serialVersionUID = 1;
+
+  VetiverEndpoint(ApiSettings settings) {
+    super(settings);
+  }
+
+  /** The most rows in one request, up to 1,000,000. The default is 1,000. */
+  public VetiverEndpoint batchSize(int rows) {
+    return with(
+        within("batchSize", rows, 1, 1_000_000),
+        settings.concurrency(),
+        settings.retries(),
+        settings.timeout());
+  }
+
+  /** The most requests that one executor has open at once, up to 256. The default is 4. */
+  public VetiverEndpoint concurrency(int requests) {
+    return with(
+        settings.batchSize(),
+        within("concurrency", requests, 1, 256),
+        settings.retries(),
+        settings.timeout());
+  }
+
+  /**
+   * How often a request is repeated if the API is busy, away or silent, up to 100. The default is
+   * 6. An error of the model's is not repeated.
+   */
+  public VetiverEndpoint retries(int times) {
+    return with(
+        settings.batchSize(),
+        settings.concurrency(),
+        within("retries", times, 0, 100),
+        settings.timeout());
+  }
+
+  /** How long the API may be silent in one request, up to a day. The default is two minutes. */
+  public VetiverEndpoint timeout(Duration silence) {
+    if (silence.isNegative() || silence.isZero() || silence.compareTo(Duration.ofDays(1)) > 0) {
+      throw new IllegalArgumentException("timeout: give more than zero, and at most a day.");
+    }
+    return with(settings.batchSize(), settings.concurrency(), settings.retries(), silence);
+  }
+
+  private static int within(String call, int value, int least, int most) {
+    if (value < least || value > most) {
+      throw new IllegalArgumentException(
+          "%s: give a number from %s to %s, not %s.".formatted(call, least, most, value));
+    }
+    return value;
+  }
+
+  private VetiverEndpoint with(int batchSize, int concurrency, int retries, Duration timeout) {
+    return new VetiverEndpoint(
+        new ApiSettings(settings.uri(), batchSize, concurrency, retries, timeout));
+  }
+
+  /**
+   * Scores rows from this machine, or from the executor if a Java function calls it there.
+   *
+   * @throws java.io.UncheckedIOException if the API fails, or its reply does not fit the rows
+   */
+  @Override
+  public Frame apply(Frame rows) throws InterruptedException {
+    try (ScoringRunner runner = runner(null, () -> false)) {
+      return runner.score(rows, Part.ofPartition(0));
+    }
+  }
+
+  @Override
+  public String toString() {
+    return settings.toString();
+  }
+}

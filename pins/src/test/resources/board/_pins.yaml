@@ -1,0 +1,11 @@
+air:
+- air/20261231T154854Z-fe8a4/
+- air/20261231T154855Z-88a50/
+cars:
+- cars/20261231T154854Z-4f995/
+cars_model:
+- cars_model/20261231T154856Z-5998a/
+iris:
+- iris/20261231T154856Z-95ed1/
+women:
+- women/20261231T154856Z-f05fc/
