@@ -36,10 +36,6 @@ public final class PlanWriter {
 
   private final ExpressionWriter expressions;
 
-  public PlanWriter(String sparkVersion) {
-    this(ServerFeatures.of(sparkVersion));
-  }
-
   public PlanWriter(ServerFeatures server) {
     this.expressions = new ExpressionWriter(server);
   }
