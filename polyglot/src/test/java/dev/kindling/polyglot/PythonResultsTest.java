@@ -12,6 +12,7 @@ import dev.kindling.frame.Frame;
 import dev.kindling.internal.task.FunctionRunner;
 import dev.kindling.polyglot.Calls.Input;
 import dev.kindling.udf.Part;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -41,7 +42,9 @@ class PythonResultsTest {
       pd.Series([2**62 + 1, None], dtype='Int64', name='n') | n long = [4611686018427387905] [null]
       {'n': [2**62 + 1, None], 's': 'é😀'}              | n long, s string = [4611686018427387905, é😀] [null, é😀]
       np.array([2**64 - 1], 'uint64')                   | x decimal(20,0) = [18446744073709551615]
-      np.array([255], 'uint8')                          | x short = [255]
+      np.ma.array([1., 2.], mask=[0, 1])                | x double = [1.0] [null]
+          [np.ma.array([1, 2], mask=[0, 1])]                | x array<long> = [[1, null]]
+          np.array([255], 'uint8')                          | x short = [255]
       pd.Series(['a', np.nan, None], dtype=object)      | x string = [a] [null] [null]
       pd.Categorical(['lo', None, 'hi'])                | x string = [lo] [null] [hi]
       pd.cut([1], [0, 2])                               | x string = [(0, 2]]
@@ -97,7 +100,8 @@ class PythonResultsTest {
       {'t': [pd.Timestamp(1)]}                          | column `t` cannot go to Spark: it has nanoseconds
       {'p': pd.period_range('2020', periods=1)}         | column `p` cannot go to Spark
       {'s': chr(0xd800)}                                | column `s` cannot go to Spark
-      {'a': [1], 'b': [1, 2]}                           | differ in length
+      df.set_index('code').assign(code=1)               | an index and a column named `code`
+          {'a': [1], 'b': [1, 2]}                           | differ in length
       """)
   void whatSparkCannotHoldIsRefusedByName(String code, String problem) {
     assertThatThrownBy(() -> evaluate.apply(Frame.row("code", code)))
@@ -116,6 +120,29 @@ class PythonResultsTest {
                 Frame.builder(columns).add(1, null, code).build(),
                 Frame.builder(columns).add(2, 5, code).build()))
         .containsExactly("x string = [Int64[0]]", "x string = [int64[0]]");
+  }
+
+  @Test
+  void smallFramesOfOneShapeKeepTheirOwnValuesAndTypes() {
+    Frame[] groups =
+        Stream.of(
+                "[1, 2, 3], 'int32'",
+                "[4, 5, 6], 'int32'",
+                "[4, np.nan, 6], 'f'",
+                "[7, 8, 9], 'f'",
+                "[7], 'f'")
+            .map(
+                array ->
+                    Frame.row(
+                        "code", "pd.DataFrame({'a': np.array(" + array + "), 'b': 0.5})[::-1]"))
+            .toArray(Frame[]::new);
+    assertThat(groups(evaluate, "a double, b double", groups))
+        .containsExactly(
+            "a int, b double = [3, 0.5] [2, 0.5] [1, 0.5]",
+            "a int, b double = [6, 0.5] [5, 0.5] [4, 0.5]",
+            "a float, b double = [6.0, 0.5] [NaN, 0.5] [4.0, 0.5]",
+            "a float, b double = [9.0, 0.5] [8.0, 0.5] [7.0, 0.5]",
+            "a float, b double = [7.0, 0.5]");
   }
 
   @Test

@@ -46,6 +46,7 @@ class RResultsTest {
       list(n = 1:2, s = 'a', m = as.raw(7))             | n int, s string, m binary = [1, a, 0x07] [2, a, 0x07]
       list(v = list(1:2, NULL, 2.5))                    | v array<double> = [[1.0, 2.0]] [null] [[2.5]]
       list(s = list(a = 1, b = list(c = 'x')))          | s struct<a:double,b:struct<c:string>> = [{a: 1.0, b: {c: x}}]
+      list(m = list(c(a = 1, b = 2), c(b = 3)))         | m map<string,double> = [{a -> 1.0, b -> 2.0}] [{b -> 3.0}]
       list(t = data.frame(a = 1:2))                     | t array<struct<a:int>> = [[{a: 1}, {a: 2}]]
       data.frame(z = I(scale(1:3)), m = I(diag(3)[, 1:2])) | z double, m array<double> = [-1.0, [1.0, 0.0]] [0.0, [0.0, 1.0]] [1.0, [0.0, 0.0]]
       data.frame(a = 1)[0, , drop = FALSE]              | a double =
@@ -89,7 +90,8 @@ class RResultsTest {
       list(d = as.Date('2020-01-01') + 0.5) | column `d`: 18262.5 does not fit date
       list(v = list(1, 'a'))                | column `v`: the values mix
       list(a = 1:2, b = 1:3)                | differ in length: a (2), b (3)
-      cbind(data.frame(a = 1), a = 2)       | several columns of one name
+      list(a = 1, b = integer())            | differ in length: a (1), b (0)
+          cbind(data.frame(a = 1), a = 2)       | several columns of one name
       """)
   void whatSparkCannotHoldIsRefusedByName(String code, String problem) {
     assertThatThrownBy(() -> evaluate.apply(Frame.row("code", code)))
@@ -121,6 +123,33 @@ class RResultsTest {
   void longsThatNoDoubleHoldsAreNeverRounded(String code) {
     assertThatThrownBy(() -> onLargeIds(code))
         .hasMessageContaining("column `id` has numbers that R's doubles cannot hold");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "x[x$id == 1e5, ]",
+        "x[x$id %in% c(1e5, 5), ]",
+        "x[match(1e5, x$id), ]",
+        "merge(data.frame(id = 1e5), x)",
+        "merge(x, data.frame(n = 1e5), by.x = 'id', by.y = 'n')",
+        "x[x$d %in% 9.5, ]",
+        "{ x$id[1] <- 1e5; x[1, ] }",
+        "rbind(x['id'], data.frame(id = 1e5))[3, , drop = FALSE]"
+      })
+  void exactTextMeetsOrdinaryNumbersByValue(String code) throws Exception {
+    Frame rows =
+        Frame.builder("id long, d decimal(38,10), code string")
+            .add(Long.MAX_VALUE, Long.MAX_VALUE, code)
+            .add(100_000, 9.5, code)
+            .build();
+    assertThat(evaluate.apply(rows).longs("id")).containsExactly(100_000);
+  }
+
+  @Test
+  void namesThatAreDroppedGetAWarning() throws Exception {
+    assertThat(Calls.stderrOf(() -> evaluate.apply(Frame.row("code", "quantile(1:3)"))))
+        .contains("names, such as \"0%\", are dropped");
   }
 
   @Test

@@ -169,7 +169,7 @@ public final class RFrameReader {
     }
     boolean named = present.stream().allMatch(cell -> cell.names().size() == cell.length());
     if (wanted instanceof DataType.MapOf map && named) {
-      return maps(cells, map);
+      return maps(cells, map.key(), map.value());
     }
     boolean records = present.stream().allMatch(cell -> isPlainList(cell) && cell.length() > 0);
     if (named
@@ -184,7 +184,16 @@ public final class RFrameReader {
               .map(cell -> isMissing(cell) ? Atomics.nulls(1) : Atomics.column(cell, wanted))
               .toList());
     }
+    if (wanted == null
+        && present.stream().allMatch(RFrameReader::hasKeys)
+        && present.stream().anyMatch(cell -> cell.length() > 0)) {
+      return maps(cells, null, null);
+    }
     return arrays(cells, elementType(wanted));
+  }
+
+  private static boolean hasKeys(RValue cell) {
+    return cell.isAtomic() && Set.copyOf(cell.names()).size() == cell.length();
   }
 
   private static boolean isMissing(RValue cell) {
@@ -208,7 +217,7 @@ public final class RFrameReader {
   }
 
   /** A map is a named vector or list, or a data frame of keys and values. */
-  private static Vector maps(List<RValue> cells, DataType.MapOf wanted) {
+  private static Vector maps(List<RValue> cells, @Nullable DataType key, @Nullable DataType value) {
     List<@Nullable Vector> rows = new ArrayList<>();
     for (RValue cell : cells) {
       if (isMissing(cell)) {
@@ -219,8 +228,8 @@ public final class RFrameReader {
       if (table && cell.length() != 2) {
         throw new ConversionException("a data frame that is a map needs two columns: key, value");
       }
-      Vector keys = column(table ? cell.items().get(0) : cell.attribute("names"), wanted.key());
-      Vector values = elements(table ? cell.items().get(1) : cell, wanted.value());
+      Vector keys = column(table ? cell.items().get(0) : cell.attribute("names"), key);
+      Vector values = elements(table ? cell.items().get(1) : cell, value);
       if (keys.size() != values.size()) {
         throw new ConversionException(
             "a map has " + keys.size() + " keys for " + values.size() + " values");

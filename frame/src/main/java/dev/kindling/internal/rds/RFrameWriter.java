@@ -2,7 +2,6 @@ package dev.kindling.internal.rds;
 
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
-import dev.kindling.internal.util.ValueText;
 import dev.kindling.internal.vector.BytesVector;
 import dev.kindling.internal.vector.ConversionException;
 import dev.kindling.internal.vector.FixedVector;
@@ -214,7 +213,11 @@ public final class RFrameWriter {
       } else if (values instanceof BytesVector text && text.type() == Simple.STRING) {
         out.putString(text.data(), text.offsets()[row], text.offsets()[row + 1]);
       } else {
-        out.putString(ValueText.exact(values.get(row)));
+        Object value = values.get(row);
+        out.putString(
+            value instanceof BigDecimal number
+                ? number.stripTrailingZeros().toPlainString()
+                : String.valueOf(value));
       }
     }
   }

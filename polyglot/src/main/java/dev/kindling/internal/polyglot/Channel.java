@@ -123,6 +123,15 @@ final class Channel implements Closeable {
     };
   }
 
+  /** Whether everything that has arrived has been read. */
+  boolean isDrained() throws IOException {
+    if (!received.hasRemaining()) {
+      socket.read(received.clear());
+      received.flip();
+    }
+    return !received.hasRemaining();
+  }
+
   int readInt() throws IOException {
     int value = 0;
     for (int shift = 0; shift < 32; shift += 8) {

@@ -90,6 +90,9 @@ final class ChildProcess implements AutoCloseable {
     // Each task slot has a worker, so a library that takes every core would crowd out the others.
     environment.putIfAbsent("OMP_NUM_THREADS", "1");
     environment.putIfAbsent("OPENBLAS_NUM_THREADS", environment.get("OMP_NUM_THREADS"));
+    // By default glibc gives each large array back to the system, and pays for its pages anew.
+    environment.putIfAbsent("MALLOC_MMAP_THRESHOLD_", Integer.toString(32 << 20));
+    environment.putIfAbsent("MALLOC_TRIM_THRESHOLD_", Integer.toString(128 << 20));
     if (language == Language.R) {
       environment.put("TMPDIR", folder.toString());
     } else {

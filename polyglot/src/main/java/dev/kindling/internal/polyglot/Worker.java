@@ -19,6 +19,7 @@ import java.security.SecureRandom;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Worker implements AutoCloseable {
   private static final int TRACEBACK_LINES = 8;
+  private static final long LONGEST_PAUSE_NANOS = 20_000_000;
 
   /** The kinds of message, numbered from 1. The first and the last two end a reply. */
   private enum Kind {
@@ -62,6 +64,8 @@ final class Worker implements AutoCloseable {
   private final Channel channel;
   private final Codec codec;
   private int unanswered;
+  private int asked;
+  private long askedAt;
 
   private Worker(Script script, Secrets secrets, WorkerProcess process) {
     this.script = script;
@@ -183,6 +187,8 @@ final class Worker implements AutoCloseable {
       channel.out.write(text);
       tables.write();
       channel.out.flush();
+      asked = unanswered;
+      askedAt = System.nanoTime();
     } catch (IOException e) {
       throw process.ended();
     }
@@ -200,6 +206,7 @@ final class Worker implements AutoCloseable {
    */
   @Nullable StructVector next(Caller caller) throws InterruptedException {
     try {
+      letRepliesGather();
       while (true) {
         Kind kind = Kind.values()[channel.readInt() - 1];
         try (InputStream body = channel.take(channel.readInt())) {
@@ -223,6 +230,16 @@ final class Worker implements AutoCloseable {
       }
     } catch (IOException e) {
       throw process.ended();
+    }
+  }
+
+  /**
+   * Waking for each small reply costs as much as reading it, so this waits for half of the rest.
+   */
+  private void letRepliesGather() throws IOException {
+    if (unanswered > 4 && unanswered < asked && channel.isDrained()) {
+      long each = (System.nanoTime() - askedAt) / (asked - unanswered);
+      LockSupport.parkNanos(Math.min(LONGEST_PAUSE_NANOS, each * unanswered / 2));
     }
   }
 

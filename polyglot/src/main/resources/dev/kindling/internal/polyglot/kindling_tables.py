@@ -6,6 +6,7 @@ import decimal
 import itertools
 import numbers
 import re
+import warnings
 
 import numpy as np
 import pandas as pd
@@ -15,6 +16,7 @@ from kindling_refusal import Refusal
 
 T = pa.types
 COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
+PLAIN = {np.dtype(name) for name in ("float64", "float32", "int64", "int32")}
 END_OF_STREAM = b"\xff\xff\xff\xff\0\0\0\0"
 
 
@@ -89,8 +91,10 @@ def to_column(name, column, masks=True):
 
 def frame_of(names, columns, rows):
     frame = pd.DataFrame(dict(enumerate(columns)), index=pd.RangeIndex(rows), copy=False)
-    frame.columns = names
-    return frame
+    # A name is found several times faster in an index of objects than in pandas 3's index of text.
+    frame.columns = pd.Index(names, dtype=object)
+    # A copy joins the columns. pandas warns of a wide frame whose columns lie apart.
+    return frame.copy() if len(names) > 50 else frame
 
 
 def to_pandas(table, masks=True):
@@ -138,7 +142,7 @@ class Wishes:
         self.shapes = shapes
         self.declared = declared
         self.in_step = in_step
-        self.schema = self.header = None
+        self.prefixes = {}
 
     def shape(self, name, named):
         if self.shapes and not named and simple_name(name) not in self.declared:
@@ -151,7 +155,7 @@ def simple_name(name):
 
 
 def is_missing(value):
-    return value is None or value is pd.NA or value is pd.NaT
+    return value is None or value is pd.NA or value is pd.NaT or value is np.ma.masked
 
 
 def is_nan(value):
@@ -218,7 +222,7 @@ def offsets_of(values):
 
 def from_lists(values, shape):
     present = [value for value in values if value is not None]
-    plain = all(isinstance(value, np.ndarray) and value.ndim == 1 and value.dtype == present[0].dtype for value in present)
+    plain = all(type(value) is np.ndarray and value.ndim == 1 and value.dtype == present[0].dtype for value in present)
     if plain and present[0].dtype.kind in "biuf":
         child = pa.array(np.concatenate(present))
     else:
@@ -245,7 +249,10 @@ def to_arrow(values, shape):
         return values
     kind = getattr(values, "dtype", None)
     if isinstance(kind, np.dtype) and values.ndim == 1 and kind.kind in "biufmM":
-        return pa.array(np.asarray(values), from_pandas=kind.kind in "mM")
+        mask = np.ma.getmaskarray(values) if np.ma.isMaskedArray(values) else None
+        if mask is not None and kind.kind in "mM":
+            mask = mask | np.isnat(np.asarray(values))
+        return pa.array(np.asarray(values), mask=mask, from_pandas=kind.kind in "mM")
     if isinstance(kind, pd.CategoricalDtype):
         categorical = pd.Categorical(values)
         labels = categorical.categories
@@ -330,10 +337,20 @@ def require_in_step(index):
                       "Put them back with sort_index(). If they are in the input's order, use reset_index(drop=True).")
 
 
-def index_columns(index, names, wishes):
+def index_columns(index, columns, wishes):
     """A named index, as groupby leaves, holds data."""
-    return [(str(name), index.get_level_values(level)) for level, name in enumerate(index.names)
-            if name is not None and str(name) not in names and (not wishes.declared or simple_name(str(name)) in wishes.declared)]
+    found = []
+    for level, name in enumerate(index.names):
+        if name is None:
+            # Once columns are declared, the user has seen which there are.
+            if not wishes.declared and len(index) and index.get_level_values(level).inferred_type == "string":
+                warnings.warn(f"the result's index, with labels such as {index.get_level_values(level)[0]!r}, is dropped. reset_index() keeps it.")
+        elif str(name) in columns:
+            if not index.get_level_values(level).equals(pd.Index(columns[str(name)])):
+                raise Refusal(f"the result has an index and a column named `{name}`, with other values", "Rename one, or use reset_index(drop=True).")
+        elif not wishes.declared or simple_name(str(name)) in wishes.declared:
+            found.append((str(name), index.get_level_values(level)))
+    return found
 
 
 def columns_of(value, wishes):
@@ -343,13 +360,14 @@ def columns_of(value, wishes):
     if isinstance(value, pd.DataFrame):
         columns = [("_".join(str(part) for part in name if part != "") if isinstance(name, tuple) else str(name), values)
                    for name, values in value.items()]
-        index = index_columns(value.index, [name for name, _ in columns], wishes)
+        index = index_columns(value.index, dict(columns), wishes)
         return bool(index) or not isinstance(value.columns, pd.RangeIndex), index + columns
     if isinstance(value, pd.Series):
         if value.index.names == [None] and len(value) and value.index.is_unique and value.index.inferred_type == "string":
             return True, [(name, value.iloc[i:i + 1]) for i, name in enumerate(value.index)]
-        name = "x" if value.name is None else str(value.name)
-        index = index_columns(value.index, [name], wishes)
+        # df.groupby("k").k.count() has one name for its index and its values.
+        name = "x" if value.name is None or value.name in value.index.names else str(value.name)
+        index = index_columns(value.index, {name: value}, wishes)
         return bool(index), index + [(name, value)]
     if type(value).__module__.partition(".")[0] == "polars" and hasattr(value, "rename"):
         value = value.collect() if hasattr(value, "collect") else value
@@ -381,14 +399,38 @@ def encode(value, wishes):
     """Whether the function named the columns, and an Arrow stream of them; None for no rows."""
     if value is None:
         return None
+    arrays = plain_numbers(value, wishes)
+    if arrays is None:
+        return encode_any(value, wishes)
+    # Small frames of plain numbers are the commonest result. Those of one shape differ only in their last bytes.
+    shape = (len(value), *value.columns.tolist(), *[array.dtype.char for array in arrays])
+    ending = b"".join([array.tobytes() + bytes(-array.nbytes % 8) for array in arrays]) + END_OF_STREAM
+    if shape in wishes.prefixes:
+        return True, wishes.prefixes[shape] + ending
+    named, stream = encode_any(value, wishes)
+    if named and stream.endswith(ending) and all(type(name) is str for name in value.columns):
+        wishes.prefixes[shape] = stream[:-len(ending)]
+    return named, stream
+
+
+def plain_numbers(value, wishes):
+    """The arrays of a small frame that holds only signed numbers with no mask, or None."""
+    if type(value) is not pd.DataFrame or not 0 < value.size <= 4096 or not hasattr(value, "_iter_column_arrays"):
+        return None
+    index = value.index
+    if index.dtype.kind != "i" or index.name is not None or (wishes.in_step and not index.is_monotonic_increasing):
+        return None
+    arrays = list(value._iter_column_arrays())
+    return arrays if all(type(array) is np.ndarray and array.dtype in PLAIN for array in arrays) else None
+
+
+def encode_any(value, wishes):
     named, columns = columns_of(value, wishes)
     if not columns:
         return None
     batch = pa.RecordBatch.from_arrays([arrow_column(name, values, wishes.shape(name, named)) for name, values in columns],
                                        [name for name, _ in columns])
-    if wishes.schema is None or not batch.schema.equals(wishes.schema):
-        wishes.schema, wishes.header = batch.schema, batch.schema.serialize().to_pybytes()
     body = batch.serialize()
     if body.size > 2e9:
         raise Refusal("the result takes more than 2 GB", "Return it in pieces, with applyBatches.")
-    return named, b"".join((wishes.header, body, END_OF_STREAM))
+    return named, b"".join((batch.schema.serialize(), body, END_OF_STREAM))

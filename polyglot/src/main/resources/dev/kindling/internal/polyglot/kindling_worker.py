@@ -1,6 +1,7 @@
 """The Python side of Worker.java, which describes the messages."""
 
 import ast
+import gc
 import inspect
 import json
 import os
@@ -133,6 +134,7 @@ class Worker:
                     raise Refusal(f'with("{name}", ...) has no use: the script does not mention that name',
                                   "The function's parameters are: " + ", ".join(names))
         self.yields = inspect.isgeneratorfunction(self.function)
+        gc.freeze()  # What has been loaded stays, so the collector need not look at it again.
 
     def read_value(self, words):
         kind = next(words)

@@ -116,18 +116,49 @@ local(envir = new.env(parent = baseenv()), {
     refuse(paste0("column `", attr(x, "column"), "` has numbers that R's doubles cannot hold, so R got them as text and cannot compute with them"),
            "Use bit64::as.integer64() to keep them exact, or as.numeric() to round them.")
   }
-  keeping_class <- function(x, ...) structure(NextMethod(), column = attr(x, "column"), class = class(x))
+  is_exact <- function(x) inherits(x, "exact_number")
+  like <- function(digits, exact) structure(digits, column = attr(exact, "column"), class = class(exact))
+  keeping_class <- function(x, ...) like(NextMethod(), x)
+
+  # The one spelling of each number. R's own as.character() would give 1e+05, and at most 15 digits.
+  digits_of <- function(x, exact) {
+    if (is.numeric(x) && !is.object(x)) {
+      if (any(abs(x) >= 2^53, na.rm = TRUE)) not_a_double(exact)
+      x <- ifelse(is.na(x), NA, ifelse(x == round(x), sprintf("%.0f", x + 0), formatC(x, digits = 15L, format = "fg", width = 1L)))
+    }
+    sub("(\\.[0-9]*[1-9])0+$|\\.0+$", "\\1", as.character(x))
+  }
+  on_digits <- function(f, x, y, ...) {
+    exact <- if (is_exact(x)) x else y
+    f(digits_of(x, exact), digits_of(y, exact), ...)
+  }
+
+  # These three would compare the text with numbers by R's spelling, and have no method that could mend that.
+  exact_masks <- list(
+    match = function(x, table, ...) if (is_exact(x) || is_exact(table)) on_digits(match, x, table, ...) else match(x, table, ...),
+    `%in%` = function(x, table) if (is_exact(x) || is_exact(table)) on_digits(`%in%`, x, table) else x %in% table,
+    merge = function(x, y, ...) {
+      if (is.data.frame(x) && is.data.frame(y) && any(vapply(c(x, y), is_exact, TRUE))) {
+        named <- function(side) if (side %in% names(list(...))) list(...)[[side]] else intersect(names(x), names(y))
+        for (pair in Map(list, named("by.x"), named("by.y"))) {
+          left <- x[[pair[[1L]]]]
+          right <- y[[pair[[2L]]]]
+          if (is_exact(left) && is.numeric(right)) y[[pair[[2L]]]] <- like(digits_of(right, left), left)
+          if (is_exact(right) && is.numeric(left)) x[[pair[[1L]]]] <- like(digits_of(left, right), right)
+        }
+      }
+      merge(x, y, ...)
+    })
+
   exact_methods <- list(
     `[` = keeping_class, `[[` = keeping_class, unique = keeping_class,
+    `[<-` = function(x, ..., value) like(`[<-`(as.character(x), ..., value = digits_of(value, x)), x),
+    c = function(...) like(unlist(lapply(list(...), digits_of, ..1)), ..1),
     Math = function(x, ...) not_a_double(x),
     mean = function(x, ...) not_a_double(x),
     Summary = function(..., na.rm) not_a_double(..1),
     Ops = function(e1, e2) {
-      digits <- function(x) if (is.double(x)) ifelse(is.na(x), NA, format(x, scientific = FALSE, trim = TRUE, digits = 15L)) else as.vector(x)
-      plain <- function(x) sub("(\\.[0-9]*[1-9])0+$|\\.0+$", "\\1", digits(x))
-      rounded <- function(x) is.double(x) && any(abs(x) >= 2^53, na.rm = TRUE)
-      if (!.Generic %in% c("==", "!=") || rounded(e1) || rounded(e2)) not_a_double(if (inherits(e1, "exact_number")) e1 else e2)
-      get(.Generic)(plain(e1), plain(e2))
+      if (.Generic %in% c("==", "!=")) on_digits(get(.Generic), e1, e2) else not_a_double(if (is_exact(e1)) e1 else e2)
     },
     xtfrm = function(x) {
       digits <- sub("-", "", as.vector(x), fixed = TRUE)
@@ -243,7 +274,7 @@ local(envir = new.env(parent = baseenv()), {
       else list(item)
     })
     sizes <- vapply(columns, NROW, 0L)
-    rows <- if (all(sizes == 1L)) 1L else sizes[sizes != 1L][[1L]]
+    rows <- max(sizes)
     if (!all(sizes %in% c(1L, rows))) {
       refuse(paste("the elements of the returned list differ in length:", toString(paste0(names(columns), " (", sizes, ")"))),
              "Give each the same length, or one. To keep a vector in one cell, wrap it in list().")
@@ -264,8 +295,18 @@ local(envir = new.env(parent = baseenv()), {
     }
   }
 
+  # Once columns are declared, the user has seen which there are.
+  warn_of_labels <- function(value) {
+    labels <- if (is.data.frame(value) || (is.matrix(value) && !is.table(value))) rownames(value) else if (is.atomic(value) && !is.table(value)) names(value)
+    labels <- labels[!grepl("^[0-9.]*$", labels, useBytes = TRUE)]
+    if (length(labels) && !any(vapply(if (is.list(value)) value, function(column) is.character(column) && all(labels %in% column), TRUE))) {
+      warning("the result's names, such as \"", labels[1L], "\", are dropped. To keep them, put them in a column.")
+    }
+  }
+
   post_result <- function(value) {
     if (in_step) require_in_step(value)
+    if (length(declared) == 0L) warn_of_labels(value)
     if (is.data.frame(value)) {
       post_columns(FRAME, unclass(value), .row_names_info(value, 2L))
     } else if (is.null(value) || identical(value, list())) {
@@ -338,6 +379,7 @@ local(envir = new.env(parent = baseenv()), {
     if (!l10n_info()$`UTF-8`) suppressWarnings(Sys.setlocale("LC_CTYPE", locale))
   }
   for (generic in names(exact_methods)) registerS3method(generic, "exact_number", exact_methods[[generic]], baseenv())
+  attach(exact_masks, name = "kindling", warn.conflicts = FALSE)
   options(keep.source = TRUE)
   home <- getwd()
   channel <- connect()
