@@ -81,7 +81,7 @@ public final class Query implements AutoCloseable {
    * wait: they are those of the tasks that have ended, and exact once the query has {@link
    * QueryState#FINISHED finished}, as it has when its last row was read.
    *
-   * @throws QueryException if the query has finished and the server could not give its counters
+   * @throws QueryException rather than give a wrong sum, as when the server has no way to send it
    */
   public Map<String, Long> counters() {
     return responses.query().counters();

@@ -22,6 +22,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
@@ -196,6 +197,44 @@ class FunctionLogIT {
   void partitionsInAUnionWithThemselvesCountOnce() {
     Table table = numbers().apply("id long, k long", TALKER);
     assertThat(counters(table.unionAll(table))).isEqualTo(Map.of("rows", 12L));
+  }
+
+  private static Table joinedWithoutKeys(Table table) {
+    table.createView("unkeyed");
+    return spark.sql(
+        "select /*+ shuffle_replicate_nl(u) */ * from unkeyed u, range(0, 2, 1, 2) r(n)");
+  }
+
+  @Test
+  void groupsUnderAJoinWithoutKeysCountOnce() {
+    assertEachGroupOnce(joinedWithoutKeys(talkingGroups()));
+  }
+
+  @Test
+  void partitionsUnderAJoinWithoutKeysAreRefusedRatherThanMultiplied() {
+    Table table = joinedWithoutKeys(numbers().apply("id long, k long", TALKER));
+    assertThatThrownBy(() -> counters(table)).hasMessageContaining("they cannot be exact");
+  }
+
+  @Test
+  void cachedPartitionsUnderAJoinWithoutKeysCountOnce() {
+    Table cached = numbers().apply("id long, k long", TALKER).cache();
+    assertThat(counters(joinedWithoutKeys(cached))).isEqualTo(Map.of("rows", 12L));
+    cached.uncache();
+  }
+
+  @Test
+  @Tag("contract")
+  void aViewThatAnEarlierConnectionLeftInTheSessionIsHeard() {
+    String url = Servers.local().url() + ";session_id=" + UUID.randomUUID();
+    try (Spark earlier = Spark.connect(url)) {
+      assertThat(counters(earlier.range(1))).isEmpty();
+      earlier.range(2).apply("id long", TALKER).createView("left_behind");
+    }
+    try (Spark later = Spark.builder().remote(url).onFunctionLog(HEARD::add).connect()) {
+      assertThat(counters(later.table("left_behind"))).isEqualTo(Map.of("rows", 2L));
+      assertThat(HEARD).isNotEmpty();
+    }
   }
 
   @Test

@@ -55,8 +55,7 @@ public final class Part {
    * Adds to one of the query's counters, which {@code Query.counters()} gives. A task that Spark
    * runs again is counted once.
    *
-   * @throws IllegalArgumentException if the name is empty or has over 200 characters, or the task
-   *     has 1,000 other counters
+   * @throws IllegalArgumentException if the name is empty or has over 200 characters
    */
   public void count(String name, long n) {
     if (Objects.requireNonNull(name, "count: the name is null").isEmpty()

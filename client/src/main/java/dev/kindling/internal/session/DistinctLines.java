@@ -2,6 +2,7 @@ package dev.kindling.internal.session;
 
 import com.google.common.collect.HashMultiset;
 import com.google.common.collect.Multiset;
+import dev.kindling.internal.report.Channel;
 import dev.kindling.internal.report.Report;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -12,8 +13,8 @@ import java.util.Set;
  * Leaves out the lines that Spark's repeated work prints again. Not thread-safe.
  *
  * <p>Once a part has run to its end, a later run of it is silent, even if its lines hold a time or
- * a random number. After a run that was cut short, and in a run that fails, only what is new in the
- * text is shown. A line that one run prints twice is shown twice.
+ * a random number. After a run that was cut short, in a run that fails, and of warnings, only what
+ * is new in the text is shown. A line that one run prints twice is shown twice.
  */
 final class DistinctLines {
   /** A group is the same in every pass, so it has no pass. A partition is known only in its own. */
@@ -32,17 +33,17 @@ final class DistinctLines {
     for (Report.PartLines part : report.parts()) {
       PartId id = idOf(report, part);
       boolean failed = !report.work().succeeded() && !part.ended();
-      if (failed || !ended.contains(id)) {
-        List<Report.Line> lines = new ArrayList<>();
-        for (Report.Line line : part.lines()) {
-          Scoped inPart = new Scoped(id, line);
-          if (raises(inPart, here.add(inPart, 1) + 1)
-              && (report.work().grouped() || isNewToStep(report.origin(), line))) {
-            lines.add(line);
-          }
+      boolean isRepeat = !failed && ended.contains(id);
+      List<Report.Line> lines = new ArrayList<>();
+      for (Report.Line line : part.lines()) {
+        Scoped inPart = new Scoped(id, line);
+        if ((!isRepeat || line.channel() == Channel.WARNING)
+            && raises(inPart, here.add(inPart, 1) + 1)
+            && (report.work().grouped() || isNewToStep(report.origin(), line))) {
+          lines.add(line);
         }
-        fresh.add(new Report.PartLines(part.id(), part.label(), part.ended(), lines));
       }
+      fresh.add(new Report.PartLines(part.id(), part.label(), part.ended(), lines));
     }
     for (Report.PartLines part : report.parts()) {
       if (part.ended()) {
@@ -61,7 +62,9 @@ final class DistinctLines {
 
   /** Two passes number their partitions differently, so only the text shows what they share. */
   private boolean isNewToStep(Report.Origin origin, Report.Line line) {
-    int inPass = seen.add(new Scoped(List.of(origin.step(), origin.pass()), line), 1) + 1;
+    List<String> pass =
+        List.of(origin.step(), origin.pass(), origin.mayRepeat() ? origin.slot() : "");
+    int inPass = seen.add(new Scoped(pass, line), 1) + 1;
     return raises(new Scoped(origin.step(), line), inPass);
   }
 

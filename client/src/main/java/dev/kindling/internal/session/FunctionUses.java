@@ -21,6 +21,11 @@ final class FunctionUses {
   private final Set<String> views = ConcurrentHashMap.newKeySet();
   private volatile boolean hasRegistered;
 
+  /** Another connection may have put functions into a shared session at any time. */
+  FunctionUses(boolean sessionIsShared) {
+    hasRegistered = sessionIsShared;
+  }
+
   ReportFeed.Mode of(@Nullable Plan plan) {
     List<Job> jobs = plan == null ? List.of() : functionsIn(plan);
     if (jobs.stream().anyMatch(Job.Trial.class::isInstance)) {

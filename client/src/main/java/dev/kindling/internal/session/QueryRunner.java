@@ -25,18 +25,20 @@ public final class QueryRunner {
   private final ErrorExplainer errors;
   private final SessionOptions options;
   private final ReportSource reports;
-  private final FunctionUses functions = new FunctionUses();
+  private final FunctionUses functions;
   private final Set<ReadAhead> started = ConcurrentHashMap.newKeySet();
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
           new ThreadFactoryBuilder().setDaemon(true).setNameFormat("kindling-query-%d").build());
 
-  QueryRunner(Transport transport, PlanSender plans, SessionOptions options) {
+  QueryRunner(
+      Transport transport, PlanSender plans, SessionOptions options, boolean sessionIsShared) {
     this.transport = transport;
     this.plans = plans;
     this.actions = new ActionWriter(plans.writer());
     this.options = options;
-    this.reports = new ReportSource(transport);
+    this.reports = new ReportSource(transport, sessionIsShared);
+    this.functions = new FunctionUses(sessionIsShared);
     this.errors = new ErrorExplainer(this, transport, plans);
   }
 
@@ -44,9 +46,9 @@ public final class QueryRunner {
     return errors;
   }
 
-  /** Notes a function that has been shipped, and so the name under which it will report. */
+  /** Notes a function that has been shipped. */
   void expect(Code code) {
-    reports.listenTo(code.connection());
+    reports.expect(code);
   }
 
   /** The rows of a plan, which the thread that reads them fetches. */

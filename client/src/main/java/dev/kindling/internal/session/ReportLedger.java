@@ -2,6 +2,7 @@ package dev.kindling.internal.session;
 
 import dev.kindling.FunctionLog;
 import dev.kindling.FunctionLog.Kind;
+import dev.kindling.QueryException;
 import dev.kindling.internal.report.Channel;
 import dev.kindling.internal.report.Report;
 import dev.kindling.internal.util.TablePrinter;
@@ -88,11 +89,40 @@ final class ReportLedger {
   synchronized Map<String, Long> counters() {
     Map<String, Long> sums = new TreeMap<>();
     for (Report report : work.reports()) {
-      if (report.work().succeeded()) {
-        report.counters().forEach((name, count) -> sums.merge(name, count, Math::addExact));
+      if (report.work().succeeded() && !report.counters().isEmpty()) {
+        requireExact(report);
+        report
+            .counters()
+            .forEach((name, count) -> sums.merge(name, count, (a, b) -> sum(name, a, b)));
       }
     }
     return Collections.unmodifiableMap(sums);
+  }
+
+  private static void requireExact(Report report) {
+    if (!report.miscounted().isEmpty()) {
+      throw tooMuch(report.miscounted());
+    }
+    if (report.origin().mayRepeat() && !report.work().grouped()) {
+      throw new QueryException(
+          "counters: they cannot be exact, because a join that has no equal keys ran the function on each partition several times."
+              + "\n  Call cache() on the function's result before the join, or broadcast() on the other table.");
+    }
+  }
+
+  private static long sum(String name, long a, long b) {
+    try {
+      return Math.addExact(a, b);
+    } catch (ArithmeticException e) {
+      throw tooMuch("`" + name + "` does not fit a long.");
+    }
+  }
+
+  private static QueryException tooMuch(String problem) {
+    return new QueryException(
+        "counters: "
+            + escape(problem)
+            + "\n  Return such values as a column of the function's result.");
   }
 
   synchronized boolean hasFailedTask() {

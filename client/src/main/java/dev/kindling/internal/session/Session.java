@@ -43,7 +43,7 @@ public final class Session implements Backend, AutoCloseable {
     this.features = ServerFeatures.of(transport.version());
     this.shipping = new Shipping(transport, endpoint, extras);
     PlanSender plans = new PlanSender(features, new PlanWriter(features), shipping);
-    this.queries = new QueryRunner(transport, plans, options);
+    this.queries = new QueryRunner(transport, plans, options, endpoint.sessionIsShared);
     this.analyzer = new PlanAnalyzer(transport, plans, queries.errors());
     DriverTasks driver = new DriverTasks(queries, transport, new ActionWriter(plans.writer()));
     this.commands = new Commands(queries, analyzer, driver, features);

@@ -1,6 +1,7 @@
 package dev.kindling.internal.session;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindling.FunctionLog;
 import dev.kindling.internal.report.Channel;
@@ -33,13 +34,14 @@ class ReportLedgerTest {
   private static Report task(String pass, int slot, boolean succeeded, Report.PartLines... parts) {
     List<Report.PartLines> all = List.of(parts);
     return new Report(
-        new Report.Origin("step", pass, Integer.toString(slot)),
+        new Report.Origin("step", pass, Integer.toString(slot), false),
         new Report.Work(
             succeeded,
             all.stream().filter(Report.PartLines::ended).count(),
             parts[0].label().startsWith("group"),
             all.stream().mapToLong(Report.PartLines::id).sum()),
         Map.of("parts", (long) parts.length),
+        "",
         all.stream().mapToLong(part -> part.lines().size()).sum(),
         all);
   }
@@ -88,6 +90,24 @@ class ReportLedgerTest {
     ledger.add(task("p", 0, true, part("group a", true, "start")));
     ledger.add(task("p", 0, false, part("group a", false, "start", "disk full")));
     assertThat(texts()).containsExactly("start", "disk full");
+  }
+
+  @Test
+  void aRepeatedPassShowsAWarningThatIsNew() {
+    ledger.add(task("p", 0, true, part("group a", true, "start", "slow!")));
+    ledger.add(task("p", 0, true, part("group a", true, "again", "slow!", "failed!")));
+    assertThat(texts()).containsExactly("start", "slow!", "failed!");
+  }
+
+  @Test
+  void aSumThatOverflowsNamesItsCounter() {
+    for (int slot = 0; slot < 2; slot++) {
+      Report task = task("p", slot, true, part("partition " + slot, true));
+      ledger.add(
+          new Report(task.origin(), task.work(), Map.of("big", Long.MAX_VALUE), "", 0, List.of()));
+    }
+    assertThatThrownBy(ledger::counters)
+        .hasMessageStartingWith("counters: `big` does not fit a long.");
   }
 
   @Test

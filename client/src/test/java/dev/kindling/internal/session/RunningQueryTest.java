@@ -34,9 +34,10 @@ class RunningQueryTest {
   private static final Object END = new Object();
   private static final Report REPORT =
       new Report(
-          new Report.Origin("step", "pass", "slot"),
+          new Report.Origin("step", "pass", "slot", false),
           new Report.Work(true, 1, false, 0),
           Map.of("rows", 5L),
+          "",
           1,
           List.of(
               new Report.PartLines(

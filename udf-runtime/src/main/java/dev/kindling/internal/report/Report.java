@@ -15,10 +15,16 @@ import java.util.Map;
  * What one function said in one attempt of one task. It travels as bytes, since the driver reads a
  * task's result without the session's classes.
  *
+ * @param miscounted why the counters are not exact; empty if they are
  * @param printed how many lines there were, with those that were dropped
  */
 public record Report(
-    Origin origin, Work work, Map<String, Long> counters, long printed, List<PartLines> parts) {
+    Origin origin,
+    Work work,
+    Map<String, Long> counters,
+    String miscounted,
+    long printed,
+    List<PartLines> parts) {
   /**
    * Which work a task did, in terms that are equal when Spark does the same work again.
    *
@@ -26,8 +32,9 @@ public record Report(
    * @param pass one way of cutting the step's input into tasks. A plan that holds the step twice
    *     has two, and so may one that samples some partitions again.
    * @param slot the share of the input, within that pass
+   * @param mayRepeat whether other slots of the pass may hold the same share
    */
-  public record Origin(String step, String pass, String slot) {}
+  public record Origin(String step, String pass, String slot, boolean mayRepeat) {}
 
   /**
    * How far a task came.
@@ -51,7 +58,7 @@ public record Report(
   }
 
   public Report withoutLines() {
-    return new Report(origin, work, counters, printed, List.of());
+    return new Report(origin, work, counters, miscounted, printed, List.of());
   }
 
   public byte[] encode() {
@@ -60,6 +67,7 @@ public record Report(
       out.writeUTF(origin.step());
       out.writeUTF(origin.pass());
       out.writeUTF(origin.slot());
+      out.writeBoolean(origin.mayRepeat());
       out.writeBoolean(work.succeeded());
       out.writeLong(work.partsEnded());
       out.writeBoolean(work.grouped());
@@ -69,6 +77,7 @@ public record Report(
         out.writeUTF(counter.getKey());
         out.writeLong(counter.getValue());
       }
+      out.writeUTF(miscounted);
       out.writeLong(printed);
       out.writeInt(parts.size());
       for (PartLines part : parts) {
@@ -89,12 +98,13 @@ public record Report(
 
   public static Report decode(byte[] bytes) {
     try (DataInputStream in = new DataInputStream(new ByteArrayInputStream(bytes))) {
-      Origin origin = new Origin(in.readUTF(), in.readUTF(), in.readUTF());
+      Origin origin = new Origin(in.readUTF(), in.readUTF(), in.readUTF(), in.readBoolean());
       Work work = new Work(in.readBoolean(), in.readLong(), in.readBoolean(), in.readLong());
       Map<String, Long> counters = new HashMap<>();
       for (int left = in.readInt(); left > 0; left--) {
         counters.put(in.readUTF(), in.readLong());
       }
+      String miscounted = in.readUTF();
       long printed = in.readLong();
       List<PartLines> parts = new ArrayList<>();
       for (int left = in.readInt(); left > 0; left--) {
@@ -105,7 +115,7 @@ public record Report(
         }
         parts.add(part);
       }
-      return new Report(origin, work, counters, printed, parts);
+      return new Report(origin, work, counters, miscounted, printed, parts);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -11,10 +11,10 @@ import java.util.StringJoiner;
 import java.util.function.LongSupplier;
 
 /**
- * The reports of one connection's queries, which wait on the driver until the client has them.
- * Thread-safe.
+ * The reports of all queries, which wait on the driver until their clients have them. Thread-safe.
  *
- * <p>Spark's scheduler thread adds them, so adding decodes nothing and loads no class.
+ * <p>Spark's scheduler thread adds them, so adding decodes nothing. A store outlives the session
+ * that made it, whose jar is then deleted, so it loads all its classes at once.
  */
 public final class ReportStore {
   /** How long the reports of a query are kept while nobody adds to them or asks for them. */
@@ -36,11 +36,14 @@ public final class ReportStore {
 
     long bytes;
     long lastUsed;
+
+    /** The connection that has asked for them, if one has. */
+    String reader = "";
   }
 
   public ReportStore(LongSupplier nanos) {
     this.nanos = nanos;
-    Class<?> unusedButLoaded = Queue.class;
+    List<Class<?>> unusedButLoaded = List.of(Queue.class, ReportPage.class);
   }
 
   /** A report as it goes to {@link #add}, in types that every class loader knows. */
@@ -49,29 +52,38 @@ public final class ReportStore {
   }
 
   public synchronized void add(Object[] parcel) {
-    Queue queue = queues.computeIfAbsent((String) parcel[0], absent -> new Queue());
+    Queue queue = queueOf((String) parcel[0]);
     boolean urgent = (Boolean) parcel[1];
     byte[] whole = (byte[]) parcel[2];
     byte[] brief = (byte[]) parcel[3];
     boolean fits = queue.bytes < (urgent ? 2L : 1L) * QUERY_BYTES;
     queue.bytes += fits ? whole.length - brief.length : 0;
     queue.reports.add(fits ? whole : brief);
-    queue.lastUsed = nanos.getAsLong();
+  }
+
+  private Queue queueOf(String query) {
+    long now = nanos.getAsLong();
+    if (!queues.containsKey(query)) {
+      queues.values().removeIf(queue -> now - queue.lastUsed > IDLE_LIMIT.toNanos());
+    }
+    Queue queue = queues.computeIfAbsent(query, absent -> new Queue());
+    queue.lastUsed = now;
+    return queue;
   }
 
   /**
    * A query's next reports, as text that {@link ReportPage#parse} reads. Asking twice gives the
    * same, so a lost answer loses nothing.
    *
+   * @param reader the connection that asks
    * @param received how many of its reports the client has, which are now dropped
    * @param finished other queries, of which the client wants nothing more
    */
-  public synchronized String page(String query, long received, List<String> finished) {
-    long now = nanos.getAsLong();
+  public synchronized String page(
+      String reader, String query, long received, List<String> finished) {
     finished.forEach(queues::remove);
-    queues.values().removeIf(queue -> now - queue.lastUsed > IDLE_LIMIT.toNanos());
-    Queue queue = queues.computeIfAbsent(query, absent -> new Queue());
-    queue.lastUsed = now;
+    Queue queue = queueOf(query);
+    queue.reader = reader;
     while (queue.confirmed < received && queue.reports.poll() != null) {
       queue.confirmed++;
     }
@@ -86,7 +98,8 @@ public final class ReportStore {
     return ReportPage.format(queue.confirmed, count < queue.reports.size(), reports.toString());
   }
 
-  public synchronized void clear() {
-    queues.clear();
+  /** Drops what is left of the queries of a connection that has ended. */
+  public synchronized void forget(String reader) {
+    queues.values().removeIf(queue -> queue.reader.equals(reader));
   }
 }

@@ -31,6 +31,7 @@ public final class TaskLog {
   private @Nullable PartLog current;
   private @Nullable Thread thread;
   private @Nullable Object[] cell = new Object[1];
+  private String miscounted = "";
   private boolean grouped;
   private long partsEnded;
   private long groupIds;
@@ -98,16 +99,17 @@ public final class TaskLog {
     lines.add(part, channel, text, helper);
   }
 
+  /** This never throws: which part met a limit would depend on how Spark packs parts into tasks. */
   synchronized void count(String counter, long amount) {
     if (counters.size() >= COUNTERS && !counters.containsKey(counter)) {
-      throw new IllegalArgumentException(
-          "count: a task may have "
-              + COUNTERS
-              + " counters, and `"
-              + counter
-              + "` is one more. Return a value for each group or row as a column.");
+      miscounted = "a task used more than " + COUNTERS + " names, such as `" + counter + "`.";
+      return;
     }
-    counters.merge(counter, amount, Math::addExact);
+    try {
+      counters.merge(counter, amount, Math::addExact);
+    } catch (ArithmeticException e) {
+      miscounted = "`" + counter + "` does not fit a long.";
+    }
   }
 
   /** The last lines of the current part, for the report of its failure. */
@@ -160,7 +162,8 @@ public final class TaskLog {
       }
       Report.Work work = new Report.Work(succeeded, partsEnded, grouped, groupIds);
       return Optional.of(
-          new Report(origin, work, Map.copyOf(counters), lines.offered() - strays, parts));
+          new Report(
+              origin, work, Map.copyOf(counters), miscounted, lines.offered() - strays, parts));
     }
   }
 

@@ -1,8 +1,6 @@
 package dev.kindling.internal.spark;
 
 import java.util.Optional;
-import org.apache.spark.ContextCleaner;
-import org.apache.spark.util.AccumulatorV2;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,14 +26,6 @@ record DriverContext(Object context) {
           context.getClass().getMethod("getLocalProperty", String.class).invoke(context, name);
     } catch (ReflectiveOperationException e) {
       throw new LinkageError(e.getMessage(), e);
-    }
-  }
-
-  /** Has Spark forget an accumulator once it has been collected. */
-  void forgetWhenUnused(AccumulatorV2<?, ?> accumulator) throws ReflectiveOperationException {
-    var cleaner = (scala.Option<?>) context.getClass().getMethod("cleaner").invoke(context);
-    if (cleaner.isDefined()) {
-      ((ContextCleaner) cleaner.get()).registerAccumulatorForCleanup(accumulator);
     }
   }
 }

@@ -73,7 +73,7 @@ public abstract sealed class Payload implements Serializable {
         return Packets.of(job, new Reporter(job.name(), null));
       }
       Failure.checkJavaApis(code);
-      return Packets.of(job, new Reporter(job.name() + "#" + site, Mailbox.of(code.connection())));
+      return Packets.of(job, new Reporter(job.name() + "#" + site, Mailbox.find()));
     }
   }
 
@@ -108,7 +108,7 @@ public abstract sealed class Payload implements Serializable {
     @Override
     Object packet() throws ReflectiveOperationException {
       Keeper.release(connection);
-      Mailbox.close(connection);
+      Mailbox.forget(connection);
       return Packets.passingAll(connection, Schema.parse("id long"));
     }
   }

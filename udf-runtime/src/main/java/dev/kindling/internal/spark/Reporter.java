@@ -47,7 +47,10 @@ final class Reporter implements Serializable {
     // A sort that samples some partitions again numbers those from 0, so it is another pass.
     Report.Origin origin =
         new Report.Origin(
-            step, use + "/" + task.numPartitions(), task.partitionId() + "/" + nextRun());
+            step,
+            use + "/" + task.numPartitions(),
+            task.partitionId() + "/" + nextRun(),
+            mailbox != null && isUnderCartesianProduct());
     AtomicBoolean failed = new AtomicBoolean();
     task.addTaskFailureListener((TaskFailureListener) (context, error) -> failed.set(true));
     task.addTaskCompletionListener(
@@ -58,12 +61,25 @@ final class Reporter implements Serializable {
 
   /** Sends the log of a call that Spark made on the driver, as it planned a query. */
   void sendFromDriver(TaskLog log, boolean succeeded) {
-    Report.Origin origin = new Report.Origin(step, use, "driver/" + nextRun());
+    Report.Origin origin = new Report.Origin(step, use, "driver/" + nextRun(), false);
     send(
         log,
         origin,
         succeeded,
         () -> DriverContext.active().map(driver -> driver.localProperty(JOB_TAGS)).orElse(null));
+  }
+
+  /**
+   * Spark's {@code CartesianRDD} computes a partition once for each partition of the other side,
+   * and only the stack tells a task so. A cache on the way computes it once.
+   */
+  private static boolean isUnderCartesianProduct() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .takeWhile(frame -> !frame.getMethodName().equals("getOrCompute"))
+                    .anyMatch(frame -> frame.getClassName().endsWith("CartesianRDD")));
   }
 
   private synchronized long nextRun() {

@@ -17,9 +17,10 @@ class ReportStoreTest {
     Report.Line line = new Report.Line(Channel.STDOUT, "x".repeat(2_000));
     Report report =
         new Report(
-            new Report.Origin("step", "pass", "slot"),
+            new Report.Origin("step", "pass", "slot", false),
             new Report.Work(succeeded, 1, false, 0),
             Map.of("n", 1L),
+            "",
             lines,
             List.of(
                 new Report.PartLines(0, "partition 0", true, Collections.nCopies(lines, line))));
@@ -28,7 +29,8 @@ class ReportStoreTest {
   }
 
   private ReportPage page(String query, long received, String... finished) {
-    return ReportPage.parse(store.page(query, received, List.of(finished))).orElseThrow();
+    return ReportPage.parse(store.page("reader of " + query, query, received, List.of(finished)))
+        .orElseThrow();
   }
 
   @Test
@@ -52,6 +54,17 @@ class ReportStoreTest {
     add("a", true, 1);
     page("b", 0, "a");
     assertThat(page("a", 0).reports()).isEmpty();
+  }
+
+  @Test
+  void theEndOfAConnectionDropsItsQueriesAndNoOthers() {
+    add("a", true, 1);
+    Report kept = add("b", true, 1);
+    page("a", 0);
+    page("b", 0);
+    store.forget("reader of a");
+    assertThat(page("a", 0).reports()).isEmpty();
+    assertThat(page("b", 0).reports()).containsExactly(kept);
   }
 
   @Test

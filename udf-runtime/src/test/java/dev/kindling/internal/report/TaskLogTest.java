@@ -2,7 +2,6 @@ package dev.kindling.internal.report;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.vector.Frames;
@@ -19,7 +18,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
 class TaskLogTest {
-  private static final Report.Origin ORIGIN = new Report.Origin("step", "pass", "slot");
+  private static final Report.Origin ORIGIN = new Report.Origin("step", "pass", "slot", false);
 
   private final TaskLog log = new TaskLog("partition 7");
 
@@ -187,9 +186,10 @@ class TaskLogTest {
   }
 
   @Test
-  void aCounterForEachRowIsRefused() {
+  void tooManyCountersFailNoPartAndAreReported() {
     PartLog part = run(log, "a");
-    assertThatThrownBy(() -> IntStream.range(0, 2_000).forEach(i -> part.count("id" + i, 1)))
-        .hasMessageContaining("a task may have 1000 counters, and `id1000` is one more");
+    IntStream.rangeClosed(0, 1_000).forEach(i -> part.count("id" + i, 1));
+    assertThat(log.close(ORIGIN, true).orElseThrow().miscounted())
+        .isEqualTo("a task used more than 1000 names, such as `id1000`.");
   }
 }
