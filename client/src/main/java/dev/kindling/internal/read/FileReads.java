@@ -5,12 +5,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
 import dev.kindling.QueryException;
+import dev.kindling.frame.DataType;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.FindPaths;
 import dev.kindling.internal.driver.FindPaths.Kind;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.session.Session;
+import dev.kindling.internal.vector.Types;
 import dev.kindling.internal.wire.SqlRelation;
 import java.net.URLDecoder;
 import java.util.ArrayList;
@@ -90,6 +92,14 @@ public final class FileReads {
       return CsvRead.plan(files, schema);
     }
     Map<String, String> all = files.options(name);
+    // With another mode, the user has chosen what becomes of bad rows.
+    if (name.equals("json") && "FAILFAST".equalsIgnoreCase(all.get("mode"))) {
+      if (schema == null) {
+        JsonRead.requireOneValuePerLine(files, all);
+      } else if (Types.contains(new DataType.Struct(schema), DataType.Decimal.class::isInstance)) {
+        return JsonRead.exactly(files, schema, all);
+      }
+    }
     if (note == null) {
       return SqlRelation.read(format, schema, all, resolved).plan();
     }

@@ -1,0 +1,62 @@
+package dev.kindling.it.write;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kindling.QueryException;
+import dev.kindling.Table;
+import dev.kindling.it.support.Servers;
+import dev.kindling.it.support.SparkTest;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@Tag("contract")
+class JsonReadIT extends SparkTest {
+  private static final String COLUMNS = "a decimal(5,2), b map<string,array<decimal(5,2)>>";
+
+  @TempDir Path folder;
+
+  private String write(String text) throws IOException {
+    Servers.local();
+    Files.writeString(Files.createDirectory(folder.resolve("day=1")).resolve("a.json"), text);
+    return folder.toString();
+  }
+
+  @Test
+  void decimalsThatFitKeepTheirDeclaredTypes() throws IOException {
+    Table read =
+        spark.read().schema(COLUMNS).json(write("{\"a\":1.500,\"b\":{\"k\":[2,null]}}\n{}"));
+    assertThat(read.schema()).hasToString(COLUMNS + ", day int");
+    assertThat(rows(read)).containsExactly("1.50 {k -> [2.00, null]} 1", "null null 1");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{\"a\":999.999}", "{\"b\":{\"k\":[1.239]}}"})
+  void aDecimalThatWouldBeRoundedIsAnError(String line) throws IOException {
+    assertThatThrownBy(spark.read().schema(COLUMNS).json(write(line))::collect)
+        .isInstanceOf(QueryException.class)
+        .hasMessageContainingAll("a.json: column `", "which cannot hold");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"{\"a\":1}{\"a\":2}", "{\"a\":1}, {\"a\":2}"})
+  void aSecondObjectOnALineIsAnError(String line) throws IOException {
+    String path = write(line);
+    assertThatThrownBy(() -> spark.read().json(path))
+        .isInstanceOf(QueryException.class)
+        .hasMessageContaining("a.json: a line holds more than one JSON value");
+  }
+
+  @Test
+  void linesThatOnlyLookLikeTwoValuesAreRead() throws IOException {
+    String path = write("{'a':'}{'},\r\n\n[{\"a\":\"x\"},{\"a\":\"y\"}]\n{\"a\":\"][\"} // }{");
+    assertThat(rows(spark.read().option("allowComments", true).json(path).select("a")))
+        .containsExactly("}{", "x", "y", "][");
+  }
+}
