@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kindling.polyglot.PythonFunction;
 import dev.kindling.polyglot.RFunction;
+import dev.kindling.polyglot.ScriptFunction;
 import dev.kindling.udf.FrameFunction;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -65,29 +66,34 @@ final class ScriptOptions {
                 sql != null
                     && FunctionParameters.mentions(sql, ":" + key)
                     && !FunctionParameters.mentions(source, key));
-    if (python != null || (path != null && file.group(2).equals("py"))) {
-      PythonFunction made =
-          path == null ? PythonFunction.of(source) : PythonFunction.file(path, name);
-      for (Map.Entry<String, Object> value : values.entrySet()) {
-        made = made.with(value.getKey(), value.getValue());
-      }
-      return interpreter == null ? made : made.interpreter(interpreter);
+    ScriptFunction made;
+    if (path == null) {
+      made = r != null ? RFunction.of(source) : PythonFunction.of(source);
+    } else {
+      made =
+          file.group(2).equals("py") ? PythonFunction.file(path, name) : RFunction.file(path, name);
     }
-    RFunction made = path == null ? RFunction.of(source) : RFunction.file(path, name);
     for (Map.Entry<String, Object> value : values.entrySet()) {
       made = made.with(value.getKey(), value.getValue());
     }
     return interpreter == null ? made : made.interpreter(interpreter);
   }
 
-  /** A number with no type is a number here, since R would compare numbers with text as text. */
+  /**
+   * A number or a flag needs no type here. R would compare numbers with text as text, and Python
+   * takes "false" for true.
+   */
   private static Map<String, Object> values(ParameterOptions parameters) {
     Map<String, Object> values = parameters.values();
     values.replaceAll(
         (name, value) -> {
-          if (!(value instanceof String text)
-              || !parameters.given.contains(name + "=" + text)
-              || !NUMBER.matcher(text).matches()) {
+          if (!(value instanceof String text) || !parameters.given.contains(name + "=" + text)) {
+            return value;
+          }
+          if (text.matches("(?i)true|false")) {
+            return Boolean.valueOf(text);
+          }
+          if (!NUMBER.matcher(text).matches()) {
             return value;
           }
           return text.matches("-?\\d+")

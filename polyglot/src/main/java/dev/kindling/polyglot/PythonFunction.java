@@ -43,13 +43,7 @@ public final class PythonFunction extends ScriptFunction {
     return new PythonFunction(Script.file(Language.PYTHON, path, name));
   }
 
-  /**
-   * This function with a value, which is a global variable and fills the parameter of its name. It
-   * is copied now, and travels as data. Text is masked in what the function prints and throws.
-   *
-   * @param value whatever a frame's cell holds, a collection, a map, a record, a frame, or the
-   *     {@link Path} of a file or folder, for which the function gets the path of a copy
-   */
+  @Override
   public PythonFunction with(String name, @Nullable Object value) {
     return of(script.with(name, value));
   }
@@ -59,6 +53,7 @@ public final class PythonFunction extends ScriptFunction {
    * KINDLING_PYTHON} of the machine where it runs, then {@code PYSPARK_PYTHON}, then the {@code
    * PATH}.
    */
+  @Override
   public PythonFunction interpreter(String... command) {
     return of(script.interpreter(List.of(command)));
   }

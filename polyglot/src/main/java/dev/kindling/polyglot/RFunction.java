@@ -39,13 +39,7 @@ public final class RFunction extends ScriptFunction {
     return new RFunction(Script.file(Language.R, path, name));
   }
 
-  /**
-   * This function with a value, which is a global variable and fills the parameter of its name. It
-   * is copied now, and travels as data. Text is masked in what the function prints and throws.
-   *
-   * @param value whatever a frame's cell holds, a collection, a map, a record, a frame, or the
-   *     {@link Path} of a file or folder, for which the function gets the path of a copy
-   */
+  @Override
   public RFunction with(String name, @Nullable Object value) {
     return of(script.with(name, value));
   }
@@ -54,6 +48,7 @@ public final class RFunction extends ScriptFunction {
    * This function under another {@code Rscript}, with any options. The default is the variable
    * {@code KINDLING_RSCRIPT} of the machine where it runs, and then the {@code PATH}.
    */
+  @Override
   public RFunction interpreter(String... command) {
     return of(script.interpreter(List.of(command)));
   }

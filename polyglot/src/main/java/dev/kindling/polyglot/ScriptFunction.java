@@ -14,14 +14,16 @@ import dev.kindling.udf.CogroupFunction;
 import dev.kindling.udf.FrameFunction;
 import dev.kindling.udf.Part;
 import java.io.Serializable;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What functions in R and in Python have in common. Immutable and thread-safe. */
+/** A function in R or in Python. Immutable and thread-safe. */
 @SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
-abstract class ScriptFunction
-    implements FrameFunction, BatchFunction, CogroupFunction, FunctionRunner.Opener {
+public abstract sealed class ScriptFunction
+    implements FrameFunction, BatchFunction, CogroupFunction, FunctionRunner.Opener
+    permits RFunction, PythonFunction {
   private static final long serialVersionUID = 1;
 
   final Script script;
@@ -78,6 +80,18 @@ abstract class ScriptFunction
   public Serializable prepare(FunctionRunner.Cluster cluster) {
     return of(PackageSender.prepare(script, cluster));
   }
+
+  /**
+   * This function with a value, which is a global variable and fills the parameter of its name. It
+   * is copied now, and travels as data. Text is masked in what the function prints and throws.
+   *
+   * @param value whatever a frame's cell holds, a collection, a map, a record, a frame, or the
+   *     {@link Path} of a file or folder, for which the function gets the path of a copy
+   */
+  public abstract ScriptFunction with(String name, @Nullable Object value);
+
+  /** This function under another interpreter, with any options. */
+  public abstract ScriptFunction interpreter(String... command);
 
   abstract ScriptFunction of(Script changed);
 

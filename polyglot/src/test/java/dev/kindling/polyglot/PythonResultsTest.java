@@ -16,6 +16,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** What Python may return. One worker evaluates every case. */
 class PythonResultsTest {
@@ -146,19 +147,56 @@ class PythonResultsTest {
   }
 
   @Test
+  void aGroupThatRenamesItsColumnsInPlaceLeavesTheNextAlone() {
+    Frame group =
+        Frame.row("k", 1, "code", "(df.columns[0], df.columns.values.__setitem__(0, 'Q'))[0]");
+    // pandas 3 refuses the assignment.
+    assertThat(groups(evaluate, "x string", group, group).get(1))
+        .containsAnyOf("x string = [k]", "read-only");
+  }
+
+  @Test
   void theInputMayBeChangedInPlace() throws Exception {
     Frame input = Frame.row("n", 1.0, "code", "df.iloc.__setitem__((0, 0), 7.0) or df.n");
     assertThat(text(evaluate.apply(input))).isEqualTo("n double = [7.0]");
   }
 
-  @Test
-  void rowsThatWereSortedAreNotAddedAsColumns() {
-    try (FunctionRunner runner = runner(evaluate, "id long")) {
+  private Frame addedColumn(String code) throws Exception {
+    try (FunctionRunner runner = runner(evaluate, "p double")) {
       runner.keepRowsInStep();
-      String code = "df.id.sort_values(ascending=False)";
-      Frame rows = Frame.builder("id long, code string").add(1, code).add(2, code).build();
-      assertThatThrownBy(() -> runner.run(new Input(Part.ofPartition(0), rows)))
-          .hasMessageContaining("in another order");
+      Frame rows =
+          Frame.builder("id long, g string, v double, code string")
+              .add(2, "b", 3, code)
+              .add(0, "a", 1, code)
+              .add(1, "b", 2, code)
+              .build();
+      return runner.run(new Input(Part.ofPartition(0), rows)).findFirst().orElseThrow();
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "df.v.sort_values()",
+        "df.groupby('g').v.rolling(1).sum()",
+        "df.set_index('id').v.sort_values()",
+        "df.set_index('g').sort_index().v",
+        "df.assign(id=pd.to_datetime(df.id)).set_index('id').sort_index().v",
+        "{'p': df.v[::-1]}",
+        "df[['v']].rename(columns={'v': 'p'})[::-1]"
+      })
+  void rowsThatWereSortedAreNotAddedAsColumns(String code) {
+    assertThatThrownBy(() -> addedColumn(code)).hasMessageContaining("in another order");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "df.set_index('id').v",
+        "df.groupby('g').v.rolling(1).sum().droplevel(0).sort_index()",
+        "df.assign(id=pd.to_datetime(df.id)).set_index('id').v"
+      })
+  void rowsInTheirOrderAreAddedWhateverTheirIndex(String code) throws Exception {
+    assertThat(addedColumn(code).doubles("p")).containsExactly(3, 1, 2);
   }
 }

@@ -67,7 +67,9 @@ class RResultsTest {
       3L                                    | n int                 | n int = [3]
       c(lo = 1, hi = 2)                     | hi double, lo double  | lo double, hi double = [1.0, 2.0]
       list(m = list(c(a = 1, b = 2)))       | m map<string,double>  | m map<string,double> = [{a -> 1.0, b -> 2.0}]
-      list(n = list(1, NULL))               | n double              | n double = [1.0] [null]
+      c(lo = 1, hi = 2)                     | lo double             | lo double, hi double = [1.0, 2.0]
+          { closeAllConnections(); 1 }          | n double              | n double = [1.0]
+          list(n = list(1, NULL))               | n double              | n double = [1.0] [null]
       c('9007199254740993', NA)             | x long                | x long = [9007199254740993] [null]
       as.POSIXct('2020-01-02 03:04', 'Asia/Tokyo') | x timestamp_ntz | x timestamp_ntz = [2020-01-02T03:04:00]
       """)
@@ -163,7 +165,11 @@ class RResultsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"x[order(-x$id), 'id', drop = FALSE]", "sort(-setNames(x$id, rownames(x)))"})
+      strings = {
+        "x[order(-x$id), 'id', drop = FALSE]",
+        "sort(-setNames(x$id, rownames(x)))",
+        "list(id = rev(setNames(x$id, rownames(x))))"
+      })
   void rowsThatWereSortedAreNotAddedAsColumns(String code) {
     try (FunctionRunner runner = runner(evaluate, "id long")) {
       runner.keepRowsInStep();

@@ -88,6 +88,14 @@ class SourceTest {
   }
 
   @Test
+  void aPickleFindsTheClassesThatItsScriptHadAsTheMainOne() throws Exception {
+    PythonFunction load =
+        python(
+            "import pickle\nclass Model: rate = 7\nlambda df: pickle.loads(b'c__main__\\nModel\\n.').rate");
+    assertThat(text(load.apply(ONE))).isEqualTo("x long = [7]");
+  }
+
+  @Test
   void anUnknownFunctionsErrorListsTheKnownOnes() throws Exception {
     RFunction missing =
         RFunction.file(write(folder, "fit.R", "fit <- nrow"), "fti").interpreter(Installed.r());
@@ -144,6 +152,12 @@ class SourceTest {
     PythonFunction total = python("def f(frames):\n  yield sum(map(len, frames))\n  yield 0");
     assertThat(onBatches(total)).containsExactly("x long = [3]", "x long = [0]");
     assertThat(text(total.apply(TWO))).isEqualTo("x long = [2] [0]");
+  }
+
+  @Test
+  void aFunctionOfBatchesNeedNotYield() throws Exception {
+    assertThat(onBatches(python("lambda batches: (len(b) for b in batches)")))
+        .containsExactly("x long = [2]", "x long = [1]");
   }
 
   @Test

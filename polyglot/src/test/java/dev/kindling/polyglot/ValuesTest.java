@@ -84,6 +84,26 @@ class ValuesTest {
   }
 
   @Test
+  void aDefaultMayStandInAnyTopLevelAssignment() throws Exception {
+    String inR =
+        "p <- a <- 10; b <- q <- 10; if (TRUE) { c <- 10; r <- c }; d <- list(d = 10)$d; function(x) c(a, b, c, d, p, q, r)";
+    String inPython =
+        "a, p = 10, 10\nb = q = 10\nif True:\n  c = 10\n  r = c\nd: int = 10\nlambda df: [a, b, c, d, p, q, r]";
+    for (ScriptFunction function : List.of(r(inR), python(inPython))) {
+      assertThat(
+              function.with("a", 1).with("b", 2).with("c", 3).with("d", 4).apply(ONE).doubles("x"))
+          .containsExactly(1, 2, 3, 4, 10, 10, 3);
+    }
+  }
+
+  @Test
+  void aSecretThatDoesNotFitItsColumnIsNotQuoted() {
+    assertThatThrownBy(
+            () -> Calls.declared(r("function(x, token) token").with("token", SECRET), "n int", ONE))
+        .hasMessageContaining("column `n`: \"<token>\" does not fit int");
+  }
+
+  @Test
   void aMisspeltNameIsRefused() {
     assertThatThrownBy(
             () -> r("function(x, threshold = 1) threshold").with("treshold", 2).apply(ONE))

@@ -9,6 +9,7 @@ import dev.kindling.internal.util.Json;
 import dev.kindling.internal.util.Names;
 import dev.kindling.internal.vector.ConversionException;
 import dev.kindling.internal.vector.StructVector;
+import dev.kindling.internal.vector.Types;
 import dev.kindling.internal.vector.Vector;
 import dev.kindling.internal.vector.VectorBuilder;
 import java.io.IOException;
@@ -114,7 +115,12 @@ final class ResultFitter {
         if (declared == null) {
           columns[i] = restored(codec, columns[i], inputColumn(inputs, name));
         } else if (declared.has(name)) {
-          columns[i] = Retyping.toward(columns[i], declared.field(name).type(), language);
+          DataType type = declared.field(name).type();
+          columns[i] = Retyping.toward(columns[i], type, language);
+          // Text that does not fit is quoted in the error, which must pass through the mask here.
+          if (Types.contains(columns[i].type(), Simple.STRING::equals)) {
+            columns[i] = VectorBuilder.convert(columns[i], type);
+          }
         }
       } catch (ConversionException e) {
         throw e.inColumn(name);

@@ -275,7 +275,7 @@ public final class ScriptRunner implements FunctionRunner {
       } catch (IllegalArgumentException e) {
         throw new Refusal(
             running.mask("the result cannot go to Spark: " + e.getMessage()),
-            "Convert it in the function.");
+            "Convert it in the function, or declare another type.");
       } catch (UncheckedIOException e) {
         throw e.getCause();
       }

@@ -1,5 +1,7 @@
 package dev.kindling.internal.polyglot;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kindling.frame.Column;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.Frame;
@@ -17,6 +19,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -44,9 +47,14 @@ record Value(
     implements Serializable {
   static final long MAX_FILE_BYTES = 1 << 30;
 
+  /**
+   * More texts than this are data, such as a vocabulary, and masking them would slow every line.
+   */
+  private static final int MOST_TEXTS = 1000;
+
   static Value of(Language language, String name, @Nullable Object value) {
     try {
-      Builder builder = new Builder();
+      Builder builder = new Builder(name);
       builder.add(value, 0);
       builder.tables.forEach(table -> Codec.check(language, Frames.unwrap(table)));
       return builder.build();
@@ -84,6 +92,13 @@ record Value(
     private final SortedMap<String, byte[]> files = new TreeMap<>();
     private final List<String> texts = new ArrayList<>();
     private long fileBytes;
+
+    /** Whether what is being added lies under a name such as "password". */
+    private boolean telling;
+
+    Builder(String name) {
+      telling = Secrets.isTelling(name);
+    }
 
     void add(@Nullable Object value, int depth) throws IOException {
       if (depth > DataType.MAX_DEPTH) {
@@ -141,7 +156,15 @@ record Value(
     }
 
     private void addTexts(Collection<?> values) {
-      values.stream().filter(String.class::isInstance).forEach(text -> texts.add((String) text));
+      for (Object value : values) {
+        Object text =
+            telling && value instanceof byte[] bytes && bytes.length <= 4096
+                ? new String(bytes, UTF_8)
+                : value;
+        if (text instanceof String secret && Secrets.mayBe(secret, telling)) {
+          texts.add(secret);
+        }
+      }
     }
 
     private void addList(Collection<?> elements, int depth) throws IOException {
@@ -158,7 +181,14 @@ record Value(
         throw new ConversionException("a map's keys must be single values of one type");
       }
       addTable("vector", Frame.of(Column.of("key", new ArrayList<>(keys))));
-      addList(values, depth);
+      words.addAll(List.of("list", Integer.toString(values.size())));
+      boolean outer = telling;
+      Iterator<?> names = keys.iterator();
+      for (Object value : values) {
+        telling = Secrets.isTelling(String.valueOf(names.next())) || outer;
+        add(value, depth + 1);
+      }
+      telling = outer;
     }
 
     private void addTable(String kind, Frame table) {
@@ -187,7 +217,11 @@ record Value(
         new ArrowWriter(table.schema(), digest::add, false).write(Frames.unwrap(table));
       }
       return new Value(
-          List.copyOf(words), List.copyOf(tables), files, List.copyOf(texts), digest.finish());
+          List.copyOf(words),
+          List.copyOf(tables),
+          files,
+          texts.size() > MOST_TEXTS ? List.of() : List.copyOf(texts),
+          digest.finish());
     }
   }
 }

@@ -124,7 +124,9 @@ class Cutter:
         if self.whole is None or any(nulls[start:stop].any() for nulls in self.nulls):
             return to_pandas(self.table.slice(start, stop - start))
         frame = self.whole.iloc[start:stop]
-        frame = frame if COPIES_ON_WRITE else frame.copy()
+        if not COPIES_ON_WRITE:
+            frame = frame.copy()
+            frame.columns = frame.columns.copy(deep=True)
         frame.index = pd.RangeIndex(stop - start)
         return frame
 
@@ -136,12 +138,14 @@ class Wishes:
 
     shapes: for each nested column, {"array": shape}, {"map": shape} or {"struct": {name: shape}}
     declared: the declared names, in the form that `simple_name` gives
+    in_step: whether the result must have the rows of `given`, the function's input, in their order
     """
 
     def __init__(self, shapes, declared, in_step):
         self.shapes = shapes
         self.declared = declared
         self.in_step = in_step
+        self.given = None
         self.prefixes = {}
 
     def shape(self, name, named):
@@ -329,12 +333,22 @@ def is_column(value):
         or (isinstance(value, np.ndarray) and value.ndim > 0)
 
 
-def require_in_step(index):
-    """An index that is the input's, in another order, shows that the function has moved the rows."""
-    if index.nlevels == 1 and index.dtype.kind in "iu" and not index.is_monotonic_increasing \
-            and np.array_equal(np.sort(index), np.arange(len(index))):
+def was_moved(level, given):
+    """Whether a level of an index holds the input's row numbers, or one of its columns, in another order."""
+    if level.name is None or level.name not in given.columns:
+        return level.dtype.kind in "iu" and not level.is_monotonic_increasing and np.array_equal(np.sort(level), np.arange(len(level)))
+    column = pd.Index(given[level.name])
+    if level.equals(column):
+        return False
+    # The function may have converted the column first, as with to_datetime.
+    return not np.array_equal(pd.factorize(level)[0], pd.factorize(column)[0]) \
+        or (level.is_monotonic_increasing and not column.is_monotonic_increasing) or set(level.dropna()) == set(column.dropna())
+
+
+def require_in_step(index, given):
+    if len(index) == len(given) and any(was_moved(index.get_level_values(level), given) for level in range(index.nlevels)):
         raise Refusal("the function returned its rows in another order than it got them, as their index shows",
-                      "Put them back with sort_index(). If they are in the input's order, use reset_index(drop=True).")
+                      "Put them back in the input's order, as with sort_index(), or droplevel(0).sort_index() after a groupby.")
 
 
 def index_columns(index, columns, wishes):
@@ -356,7 +370,7 @@ def index_columns(index, columns, wishes):
 def columns_of(value, wishes):
     """Whether the function named the columns, and the name and values of each."""
     if isinstance(value, (pd.DataFrame, pd.Series)) and wishes.in_step:
-        require_in_step(value.index)
+        require_in_step(value.index, wishes.given)
     if isinstance(value, pd.DataFrame):
         columns = [("_".join(str(part) for part in name if part != "") if isinstance(name, tuple) else str(name), values)
                    for name, values in value.items()]
@@ -385,7 +399,7 @@ def columns_of(value, wishes):
         if not all(item.index.equals(series[0].index) for item in series):
             raise Refusal("the Series in the returned dict have different indexes", "Return pd.DataFrame(...) of it, which aligns them.")
         if series and wishes.in_step:
-            require_in_step(series[0].index)
+            require_in_step(series[0].index, wishes.given)
         rows = next(iter(sizes.values()), 1)
         return True, [(str(name), item if is_column(item) else [item] * rows) for name, item in value.items()]
     if isinstance(value, np.ndarray) and value.ndim == 2:

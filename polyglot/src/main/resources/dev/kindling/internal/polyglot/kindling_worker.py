@@ -17,6 +17,7 @@ from kindling_refusal import Refusal
 
 DONE, FRAME, UNNAMED, NEXT, WARNING, FAILED, REFUSED = range(1, 8)
 MAX_WARNINGS = 50
+ITERATOR_NAME = re.compile(r"it|(\w+_)?(iter|iterator|batches|frames|pdfs|dfs)")
 KEY_NAME = re.compile(r"_?(k|g|grp|group|name|(\w+_)?keys?|)")
 
 
@@ -133,7 +134,8 @@ class Worker:
                 if name and name not in names:
                     raise Refusal(f'with("{name}", ...) has no use: the script does not mention that name',
                                   "The function's parameters are: " + ", ".join(names))
-        self.yields = inspect.isgeneratorfunction(self.function)
+        self.iterates = inspect.isgeneratorfunction(inspect.unwrap(self.function)) or any(
+            ITERATOR_NAME.fullmatch(p.name) or "Itera" in str(p.annotation) for p in self.parameters[:1])
         gc.freeze()  # What has been loaded stays, so the collector need not look at it again.
 
     def read_value(self, words):
@@ -156,13 +158,15 @@ class Worker:
         path = os.path.join(self.home, main)
         module = types.ModuleType(os.path.splitext(main)[0])
         sys.modules.setdefault(module.__name__, module)
+        # A model that was pickled while this script was the main one looks for its classes there.
+        sys.modules["__main__"].__getattr__ = lambda name: getattr(module, name)
         names = module.__dict__
         if main == "inline.py":
             names.update(pd=tables.pd, np=tables.np, pa=tables.pa)
-        names.update(self.values, __file__=path)
+        names.update(self.values, __file__=path, __given__=self.values)
         with open(path, "rb") as file:
             tree = ast.parse(file.read(), path)
-        tree.body = [statement for statement in tree.body if not self.is_default(statement)]
+        tree = ast.fix_missing_locations(Defaults(self.values).visit(tree))
         last = tree.body.pop() if tree.body and isinstance(tree.body[-1], ast.Expr) else None
         exec(compile(tree, path, "exec"), names)
         found = last and eval(compile(ast.Expression(last.value), path, "eval"), names)
@@ -176,13 +180,6 @@ class Worker:
             raise Refusal(f"{main} defines no function {wanted}".strip(),
                           "Its functions are: " + ", ".join(defined) if defined else "Write one, such as lambda df: len(df).")
         return found
-
-    def is_default(self, statement):
-        """An assignment to a name that has been given a value is that name's default."""
-        name = defined_name(statement)
-        return (name in self.values and isinstance(statement, (ast.Assign, ast.AnnAssign))
-                and not any(isinstance(node, ast.Name) and node.id == name and isinstance(node.ctx, ast.Load)
-                            for node in ast.walk(statement)))
 
     def signature(self, sides, key_names):
         """Whether the key comes first, and the arguments that go by name."""
@@ -205,9 +202,9 @@ class Worker:
             request.signature = self.signature(len(frames), request.keys.column_names if request.keys else [])
         keyed, named = request.signature
         result = self.function(request.key(index), *frames, **named) if keyed else self.function(*frames, **named)
-        if isinstance(result, types.GeneratorType) and not self.yields and request.streams:
+        if isinstance(result, types.GeneratorType) and not self.iterates and request.streams:
             raise Refusal("the function returned a generator, but it is called for each batch",
-                          "To get all batches as one iterator, write it with def and yield.")
+                          "To get all batches as one iterator, write it with def and yield, or name its parameter `batches`.")
         for piece in result if isinstance(result, types.GeneratorType) else (result,):
             encoded = tables.encode(piece, request.wishes)
             if encoded is not None:
@@ -217,7 +214,9 @@ class Worker:
 
     def run_part(self, request, index, cutters):
         frames = [cutter.part(index) for cutter in cutters]
-        self.call(request, index, [iter([frame]) for frame in frames] if self.yields else frames)
+        if request.wishes.in_step:
+            request.wishes.given = frames[0].copy(deep=False)
+        self.call(request, index, [iter([frame]) for frame in frames] if self.iterates else frames)
 
     def batches(self):
         while True:
@@ -228,7 +227,7 @@ class Worker:
             yield tables.to_pandas(tables.read(self.channel.input))
 
     def run_stream(self, request):
-        for argument in [self.batches()] if self.yields else self.batches():
+        for argument in [self.batches()] if self.iterates else self.batches():
             self.call(request, 0, [argument])
 
     def serve(self, kind, sizes, sides, grouped, in_step, shapes, *declared):
@@ -242,6 +241,28 @@ class Worker:
         else:
             for index in range(len(parts)):
                 self.answer(self.run_part, request, index, cutters)
+
+
+class Defaults(ast.NodeTransformer):
+    """A top-level assignment to a name that has been given a value is only its default, unless it reads the name."""
+
+    def __init__(self, given):
+        self.given = given
+
+    def visit_Assign(self, statement):
+        names = [node for node in ast.walk(statement) if isinstance(node, ast.Name)]
+        targets = statement.targets if isinstance(statement, ast.Assign) else [statement.target]
+        bound = {node.id for target in targets for node in ast.walk(target) if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store)}
+        defaults = bound.intersection(self.given) - {node.id for node in names if isinstance(node.ctx, ast.Load)}
+        restores = [ast.parse(f"{name} = __given__[{name!r}]").body[0] for name in sorted(defaults)]
+        return restores if defaults and defaults == bound else [statement] + restores
+
+    visit_AnnAssign = visit_Assign
+
+    def visit_FunctionDef(self, definition):
+        return definition
+
+    visit_ClassDef = visit_AsyncFunctionDef = visit_FunctionDef
 
 
 class Request:

@@ -190,6 +190,23 @@ local(envir = new.env(parent = baseenv()), {
     if (is_assignment && is.name(expression[[2L]])) as.character(expression[[2L]]) else ""
   }
 
+  reads <- function(code, name) {
+    if (!is.call(code)) return(identical(code, as.name(name)))
+    parts <- if (identical(code[[1L]], quote(`$`))) as.list(code)[2L] else if (assigned_name(code) != "") as.list(code)[3L] else as.list(code)
+    any(vapply(parts, reads, TRUE, name))
+  }
+
+  # A top-level assignment to a name that has been given a value is only its default, unless it reads the name.
+  is_default <- function(code) assigned_name(code) %in% names(values) && !reads(code[[3L]], assigned_name(code))
+
+  without_defaults <- function(code) {
+    if (is_default(code)) return(without_defaults(code[[3L]]))
+    if (is.call(code) && is.name(code[[1L]]) && as.character(code[[1L]]) %in% c("<-", "=", "{", "(", "if", "try", "tryCatch")) {
+      for (i in seq_along(code)[-1L]) if (is.call(code[[i]])) code[i] <- list(without_defaults(code[[i]]))
+    }
+    code
+  }
+
   load_script <- function(wanted, unmentioned) {
     if (getRversion() < "4.0.0") refuse(paste("this is R", getRversion()), "Kindling needs R 4.0 or later.")
     list2env(values, globalenv())
@@ -198,10 +215,9 @@ local(envir = new.env(parent = baseenv()), {
     found <- NULL
     for (i in seq_along(expressions)) {
       name <- assigned_name(expressions[[i]])
-      # An assignment to a name that has been given a value is that name's default.
-      if (name %in% names(values) && !name %in% all.vars(expressions[[i]][[3L]])) next
+      if (is_default(expressions[[i]]) && assigned_name(expressions[[i]][[3L]]) == "") next
       top_line <<- attr(expressions, "srcref")[[i]][1L]
-      result <- eval(expressions[[i]], globalenv())
+      result <- eval(without_defaults(expressions[[i]]), globalenv())
       last <- i == length(expressions) && name == ""
       if (last && inherits(result, "formula") && length(result) == 2L) {
         result <- as.function(c(alist(.x = , .y = , . = .x), result[[2L]]), globalenv())
@@ -287,6 +303,7 @@ local(envir = new.env(parent = baseenv()), {
 
   # Row names that are the input's, in another order, show that the function has moved the rows.
   require_in_step <- function(value) {
+    if (is.list(value) && !is.null(names(value))) for (column in value) if (is.atomic(column) || is.data.frame(column)) require_in_step(column)
     labels <- if (is.data.frame(value) || is.matrix(value)) rownames(value) else if (is.atomic(value)) names(value)
     places <- match(labels, as.character(seq_along(labels)))
     if (!anyNA(places) && !anyDuplicated(places) && is.unsorted(places)) {
@@ -319,7 +336,7 @@ local(envir = new.env(parent = baseenv()), {
       post_columns(if (is.null(colnames(value)) || ncol(value) == 1L) UNNAMED else FRAME, columns, nrow(value))
     } else if (is.raw(value)) {
       post_columns(UNNAMED, list(x = list(value)), 1L)
-    } else if (is.atomic(value) && length(value) > 0L && !is.null(names(value)) && !anyDuplicated(names(value)) && all(simple_name(names(value)) %in% declared)) {
+    } else if (is.atomic(value) && names_columns(names(value))) {
       post_named_list(as.list(value))
     } else if (is.atomic(value) || inherits(value, "POSIXlt") || (is_plain_list(value) && is.null(names(value)))) {
       post_columns(UNNAMED, list(x = value), NROW(value))
@@ -329,6 +346,11 @@ local(envir = new.env(parent = baseenv()), {
       refuse(paste("the function returned", if (is_plain_list(value)) "a list that is only partly named" else paste("an object of class", class(value)[1L])),
              "Return a data frame, a vector, a matrix or a named list. serialize(value, NULL) makes binary of any object.")
     }
+  }
+
+  # Whether a vector's names are those of declared columns. `x` alone is also where a bare vector goes.
+  names_columns <- function(names) {
+    length(names) > 0L && length(names) <= 2L * length(declared) && any(simple_name(names) %in% setdiff(declared, "x"))
   }
 
   simple_name <- function(names) gsub("^_|_$", "", gsub("[^[:alnum:]]+", "_", names))
@@ -379,7 +401,11 @@ local(envir = new.env(parent = baseenv()), {
     if (!l10n_info()$`UTF-8`) suppressWarnings(Sys.setlocale("LC_CTYPE", locale))
   }
   for (generic in names(exact_methods)) registerS3method(generic, "exact_number", exact_methods[[generic]], baseenv())
-  attach(exact_masks, name = "kindling", warn.conflicts = FALSE)
+  spare_channel <- function() {
+    while (sink.number() > 0L) sink()
+    for (i in setdiff(getAllConnections(), c(0:2, channel))) close(getConnection(i))
+  }
+  attach(c(exact_masks, closeAllConnections = spare_channel), name = "kindling", warn.conflicts = FALSE)
   options(keep.source = TRUE)
   home <- getwd()
   channel <- connect()
