@@ -46,11 +46,6 @@
       <artifactId>fastexcel</artifactId>
       <version>0.20.2</version>
     </dependency>
-    <dependency>
-      <groupId>org.dhatim</groupId>
-      <artifactId>fastexcel-reader</artifactId>
-      <version>0.20.2</version>
-    </dependency>
     <!-- Compression, all of it in plain Java. -->
     <dependency>
       <groupId>io.airlift</groupId>

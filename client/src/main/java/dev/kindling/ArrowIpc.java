@@ -19,7 +19,7 @@ import java.util.List;
 /**
  * Frames as Arrow IPC, which Arrow, DuckDB, Polars and pandas read and write. Input that is not
  * Arrow, is compressed, or holds a type that a frame cannot, is an {@link
- * IllegalArgumentException}.
+ * IllegalArgumentException}. {@code DataFiles.read}, in kindling-files, reads compressed files too.
  */
 public final class ArrowIpc {
   private ArrowIpc() {}

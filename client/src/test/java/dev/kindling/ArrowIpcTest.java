@@ -207,8 +207,9 @@ class ArrowIpcTest {
       nanos.setSafe(0, 1);
       assertThatThrownBy(() -> frame(written(nanos)))
           .hasMessageContaining("column `at`: row 0 has nanoseconds");
-      assertThatThrownBy(() -> frame(written(new UInt8Vector("big", memory))))
-          .hasMessageContaining("column `big` is of type Arrow's unsigned integer");
+      UInt8Vector big = new UInt8Vector("big", memory);
+      big.setSafe(0, -1);
+      assertThat(frame(written(big)).column("big").get(0)).hasToString("18446744073709551615");
     }
   }
 

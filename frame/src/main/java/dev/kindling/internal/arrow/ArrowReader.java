@@ -1,5 +1,12 @@
 package dev.kindling.internal.arrow;
 
+import java.util.Map;
+import java.util.List;
+import dev.kindling.internal.vector.Vector;
+import java.util.Objects;
+import java.util.HashMap;
+import dev.kindling.internal.vector.Vectors;
+import java.time.DateTimeException;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.util.Lookahead;
@@ -12,6 +19,7 @@ import java.nio.BufferUnderflowException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Optional;
+import org.apache.arrow.flatbuf.DictionaryBatch;
 import org.apache.arrow.flatbuf.Message;
 import org.apache.arrow.flatbuf.MessageHeader;
 import org.apache.arrow.flatbuf.RecordBatch;
@@ -30,10 +38,14 @@ public final class ArrowReader extends Lookahead<StructVector> {
   private final Input input;
   private final org.apache.arrow.flatbuf.Schema arrowSchema;
   private final Schema schema;
+  private final Decompressor decompressor;
+  private final Map<Long, org.apache.arrow.flatbuf.Field> encoded = new HashMap<>();
+  private final Map<Long, Vector> dictionaries = new HashMap<>();
   private boolean needsEndMark;
 
-  private ArrowReader(Input input, @Nullable Schema known) {
+  private ArrowReader(Input input, @Nullable Schema known, Decompressor decompressor) {
     this.input = input;
+    this.decompressor = decompressor;
     this.arrowSchema =
         guarded(
             () -> {
@@ -45,12 +57,21 @@ public final class ArrowReader extends Lookahead<StructVector> {
               return (org.apache.arrow.flatbuf.Schema)
                   first.header(new org.apache.arrow.flatbuf.Schema());
             });
-    if (arrowSchema.endianness() != 0) {
+    if (guarded(arrowSchema::endianness) != 0) {
       throw new IllegalArgumentException(
           "the Arrow data is big-endian, and only little-endian can be read");
     }
-    this.schema = known != null ? known : guarded(() -> ArrowTypes.read(arrowSchema));
+    this.schema = known != null ? known : guarded(this::readSchema);
     requireSupported(schema);
+  }
+
+  private Schema readSchema() {
+    for (org.apache.arrow.flatbuf.Field field : ArrowFields.all(arrowSchema)) {
+      if (field.dictionary() != null) {
+        encoded.put(field.dictionary().id(), field);
+      }
+    }
+    return ArrowTypes.read(arrowSchema);
   }
 
   /** Reads a stream in memory, whose types the server has already told. */
@@ -61,11 +82,16 @@ public final class ArrowReader extends Lookahead<StructVector> {
           stream.position(stream.position() + part.remaining());
           return part;
         },
-        schema);
+        schema,
+        Decompressor.NONE);
   }
 
   public static ArrowReader of(InputStream stream) {
-    return new ArrowReader(count -> ByteBuffer.wrap(stream.readNBytes(count)), null);
+    return of(stream, Decompressor.NONE);
+  }
+
+  public static ArrowReader of(InputStream stream, Decompressor decompressor) {
+    return new ArrowReader(count -> ByteBuffer.wrap(stream.readNBytes(count)), null, decompressor);
   }
 
   /** Fails, naming the column, if a frame cannot hold one of these types. */
@@ -94,37 +120,56 @@ public final class ArrowReader extends Lookahead<StructVector> {
     return schema;
   }
 
+  org.apache.arrow.flatbuf.Schema arrowSchema() {
+    return arrowSchema;
+  }
+
   @Override
   protected @Nullable StructVector advance() {
-    return guarded(
-            () -> {
-              Message message = nextMessage();
-              if (message == null) {
-                return Optional.<StructVector>empty();
-              }
-              if (message.headerType() != MessageHeader.RecordBatch) {
-                throw new IllegalArgumentException(
-                    "the Arrow data holds a "
-                        + MessageHeader.name(message.headerType())
-                        + " where a record batch belongs");
-              }
-              RecordBatch batch = (RecordBatch) message.header(new RecordBatch());
-              if (batch.compression() != null) {
-                throw new IllegalArgumentException(
-                    "the Arrow data is compressed. Write it with compression=\"uncompressed\"; on a server, set spark.sql.execution.arrow.compression.codec to none.");
-              }
-              return Optional.of(
-                  new BatchDecoder(batch, exactly(Math.toIntExact(message.bodyLength())))
-                      .decode(arrowSchema, schema));
-            })
-        .orElse(null);
+    return guarded(this::nextBatch).orElse(null);
+  }
+
+  private Optional<StructVector> nextBatch() throws IOException {
+    Message message = nextMessage();
+    while (message != null && message.headerType() == MessageHeader.DictionaryBatch) {
+      readDictionary(message);
+      message = nextMessage();
+    }
+    if (message == null) {
+      return Optional.empty();
+    }
+    if (message.headerType() != MessageHeader.RecordBatch) {
+      throw new IllegalArgumentException(
+          "the Arrow data holds a "
+              + MessageHeader.name(message.headerType())
+              + " where a record batch belongs");
+    }
+    RecordBatch batch = (RecordBatch) message.header(new RecordBatch());
+    return Optional.of(decoder(batch, message).decode(arrowSchema, schema));
+  }
+
+  private BatchDecoder decoder(RecordBatch batch, Message message) throws IOException {
+    ByteBuffer body = exactly(Math.toIntExact(message.bodyLength()));
+    return new BatchDecoder(new Buffers(batch, body, decompressor), dictionaries);
+  }
+
+  private void readDictionary(Message message) throws IOException {
+    DictionaryBatch batch = (DictionaryBatch) message.header(new DictionaryBatch());
+    org.apache.arrow.flatbuf.Field field = Objects.requireNonNull(encoded.get(batch.id()));
+    Vector entries = decoder(batch.data(), message).values(field, ArrowTypes.type(field, 0));
+    Vector earlier = batch.isDelta() ? dictionaries.get(batch.id()) : null;
+    dictionaries.put(
+        batch.id(), earlier == null ? entries : Vectors.concat(List.of(earlier, entries)));
   }
 
   private @Nullable Message nextMessage() throws IOException {
     ByteBuffer prefix = input.take(8).order(ByteOrder.LITTLE_ENDIAN);
     if (prefix.equals(ByteBuffer.wrap(ArrowWriter.fileMagic()))) {
       needsEndMark = true;
-      prefix = exactly(8);
+      // arrow-rs pads the magic to 64 bytes.
+      do {
+        prefix = exactly(8);
+      } while (prefix.getLong(0) == 0);
     }
     if (!prefix.hasRemaining() && !needsEndMark) {
       return null;
@@ -136,7 +181,7 @@ public final class ArrowReader extends Lookahead<StructVector> {
   }
 
   private ByteBuffer exactly(int count) throws IOException {
-    ByteBuffer bytes = input.take(count);
+    ByteBuffer bytes = input.take(Objects.checkIndex(count, Integer.MAX_VALUE));
     if (bytes.remaining() < count) {
       throw new IllegalArgumentException("the Arrow data is cut short");
     }
@@ -158,6 +203,8 @@ public final class ArrowReader extends Lookahead<StructVector> {
         | BufferUnderflowException
         | ArithmeticException
         | NegativeArraySizeException
+        | ClassCastException
+        | DateTimeException
         | NullPointerException e) {
       throw new IllegalArgumentException("the Arrow data is damaged", e);
     }

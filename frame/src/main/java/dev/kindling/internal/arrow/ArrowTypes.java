@@ -43,47 +43,38 @@ final class ArrowTypes {
             .toList());
   }
 
-  private static DataType type(org.apache.arrow.flatbuf.Field field, int depth) {
+  static DataType type(org.apache.arrow.flatbuf.Field field, int depth) {
     if (depth > DataType.MAX_DEPTH) {
       throw new IllegalArgumentException("types nest at most " + DataType.MAX_DEPTH + " deep");
     }
-    DataType unsupported = new DataType.Unsupported("Arrow's " + Type.name(field.typeType()));
-    if (field.dictionary() != null) {
-      return new DataType.Unsupported("Arrow's dictionary (a category or factor)");
+    Widening widening = Widening.of(field);
+    if (widening != null) {
+      return widening.type();
     }
     return switch (field.typeType()) {
       case Type.Null -> Simple.NULL;
       case Type.Bool -> Simple.BOOLEAN;
       case Type.Int -> integer((Int) field.type(new Int()));
       case Type.FloatingPoint ->
-          switch (((FloatingPoint) field.type(new FloatingPoint())).precision()) {
-            case Precision.DOUBLE -> Simple.DOUBLE;
-            case Precision.SINGLE -> Simple.FLOAT;
-            default -> new DataType.Unsupported("Arrow's half float");
-          };
+          ((FloatingPoint) field.type(new FloatingPoint())).precision() == Precision.SINGLE
+              ? Simple.FLOAT
+              : Simple.DOUBLE;
       case Type.Decimal -> {
         Decimal decimal = (Decimal) field.type(new Decimal());
-        yield decimal.bitWidth() == 128
-            ? new DataType.Decimal(decimal.precision(), decimal.scale())
-            : unsupported;
+        yield Widening.decimalType(decimal.precision(), decimal.scale());
       }
-      case Type.Utf8, Type.LargeUtf8 -> Simple.STRING;
-      case Type.Binary, Type.LargeBinary -> Simple.BINARY;
-      case Type.Date ->
-          ((Date) field.type(new Date())).unit() == DateUnit.DAY ? Simple.DATE : unsupported;
-      case Type.Time ->
-          ((Time) field.type(new Time())).bitWidth() == 64 ? Simple.TIME : unsupported;
+      case Type.Utf8, Type.LargeUtf8, Type.Utf8View -> Simple.STRING;
+      case Type.Binary, Type.LargeBinary, Type.BinaryView -> Simple.BINARY;
+      case Type.Date -> Simple.DATE;
+      case Type.Time -> Simple.TIME;
       case Type.Timestamp ->
           Objects.requireNonNullElse(((Timestamp) field.type(new Timestamp())).timezone(), "")
                   .isEmpty()
               ? Simple.TIMESTAMP_NTZ
               : Simple.TIMESTAMP;
       case Type.Duration -> Simple.DAY_TIME_INTERVAL;
-      case Type.Interval ->
-          ((Interval) field.type(new Interval())).unit() == IntervalUnit.YEAR_MONTH
-              ? Simple.YEAR_MONTH_INTERVAL
-              : unsupported;
-      case Type.List, Type.LargeList -> new DataType.ArrayOf(type(field.children(0), depth + 1));
+      case Type.Interval -> Simple.YEAR_MONTH_INTERVAL;
+      case Type.List, Type.LargeList, Type.FixedSizeList -> new DataType.ArrayOf(type(field.children(0), depth + 1));
       case Type.Map ->
           new DataType.MapOf(
               type(field.children(0).children(0), depth + 1),
@@ -92,14 +83,11 @@ final class ArrowTypes {
           isVariant(field)
               ? Simple.VARIANT
               : new DataType.Struct(fields(field.childrenLength(), field::children, depth + 1));
-      default -> unsupported;
+      default -> new DataType.Unsupported("Arrow's " + Type.name(field.typeType()));
     };
   }
 
   private static DataType integer(Int type) {
-    if (!type.isSigned()) {
-      return new DataType.Unsupported("Arrow's unsigned integer");
-    }
     return switch (type.bitWidth()) {
       case 8 -> Simple.BYTE;
       case 16 -> Simple.SHORT;

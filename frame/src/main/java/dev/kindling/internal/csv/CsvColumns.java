@@ -1,221 +1,198 @@
 package dev.kindling.internal.csv;
 
-import dev.kindling.frame.Column;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
-import dev.kindling.frame.Field;
-import dev.kindling.frame.Frame;
-import dev.kindling.internal.csv.CsvLines.Line;
+import dev.kindling.internal.csv.ColumnProfile.Example;
 import dev.kindling.internal.util.Json;
 import dev.kindling.internal.util.Names;
 import dev.kindling.internal.util.ValueText;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
-import java.util.function.Predicate;
-import java.util.regex.Pattern;
-import java.util.stream.IntStream;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Gives each column of a CSV file its declared type, or the one that changes none of its values.
- */
-public final class CsvColumns {
-  private static final List<DataType> GUESSES =
-      List.of(
-          Simple.LONG,
-          Simple.DOUBLE,
-          Simple.BOOLEAN,
-          Simple.DATE,
-          Simple.TIMESTAMP,
-          Simple.TIMESTAMP_NTZ);
+/** Gives each column of a file its declared type, or the one that changes none of its values. */
+final class CsvColumns {
+  private static final Set<String> NA = Set.of(CsvSurvey.NA);
 
-  /** Dates in local spellings, and amounts with a currency, a unit or brackets. */
-  private static final Pattern LOOKS_NUMERIC =
-      Pattern.compile(
-          "\\d{1,4}[-/. ]\\w{1,9}[-/. ]\\d{1,4}|\\p{L}{3,9} \\d{1,2},? \\d{4}|[-(\\p{Sc} ]{0,3}\\p{Nd}[\\p{Nd}.,]{0,30}[-)%\\p{Sc} ]{0,2}\\p{L}{0,3}");
-
-  private final CsvGrid grid;
+  private final CsvSurvey survey;
   private final CsvSettings settings;
-  private final boolean quotesMeanText;
+  private final List<String> names;
+  private final long needPoint;
+  private final long needComma;
+  private final boolean showsDecimalComma;
 
-  private CsvColumns(CsvGrid grid, CsvSettings settings) {
-    this.grid = grid;
+  /** Whether the file shows that it spells a missing value NA. */
+  final boolean spellsNa;
+
+  CsvColumns(CsvSurvey survey, CsvSettings settings) {
+    this.survey = survey;
     this.settings = settings;
-    // A program that quotes every cell says nothing by it.
-    this.quotesMeanText =
-        grid.rows.stream().anyMatch(row -> row.quoted().cardinality() < row.cells().size());
+    this.names = survey.header.names(survey.columns.size(), settings);
+    settings.requireDeclaredIn(names);
+    DateReading.agree(survey.columns.stream().map(column -> column.dates).toList());
+    needPoint = survey.columns.stream().filter(CsvColumns::needsPoint).count();
+    needComma = survey.columns.stream().filter(CsvColumns::needsComma).count();
+    showsDecimalComma =
+        survey.columns.stream()
+                .anyMatch(column -> needsComma(column) && !column.withComma.couldBeLists)
+            || (needPoint == 0
+                && needComma > 0
+                && (survey.dialect.delimiter() == ';' || needComma > 1));
+    spellsNa = findsNaAsNull();
   }
 
-  public static Frame toFrame(CsvGrid grid, CsvSettings settings) {
-    for (String declared : settings.types.names()) {
-      if (!grid.names.contains(declared)) {
-        throw new IllegalArgumentException(
-            "`types` does not fit the header: " + Names.unknownColumn(declared, grid.names));
+  private static boolean needsPoint(ColumnProfile column) {
+    return column.withPoint.allNumbers && !column.withComma.allNumbers;
+  }
+
+  private static boolean needsComma(ColumnProfile column) {
+    return column.withComma.allNumbers && !column.withPoint.allNumbers;
+  }
+
+  private boolean findsNaAsNull() {
+    boolean alone = names.size() == 1;
+    for (int i = 0; i < names.size(); i++) {
+      ColumnProfile column = survey.columns.get(i);
+      DataType declared = settings.declaredType(names.get(i));
+      boolean isTyped =
+          (declared != null && declared != Simple.STRING)
+              || (column.values > 0 && column.odd == null && !column.hasLiteral);
+      boolean hasNa = column.bareNa != null || column.quotedNa != null;
+      if ((isTyped && hasNa)
+          || column.setsNaApart(alone)
+          || (alone && column.values == 0 && column.bareNa != null)) {
+        return true;
       }
     }
-    CsvColumns columns = new CsvColumns(grid, settings);
-    return Frame.of(IntStream.range(0, grid.names.size()).mapToObj(columns::column).toList());
+    return survey.hasRowOfNa;
   }
 
-  private Column column(int position) {
-    String name = grid.names.get(position);
-    DataType declared = declaredType(name);
-    List<@Nullable String> values = cells(position, false);
-    if (declared == Simple.STRING
-        || (declared == null && values.stream().allMatch(Objects::isNull))) {
-      return Column.of(name, Simple.STRING, cells(position, true));
+  /** The column with a type that the user or a table names. */
+  CsvColumn declared(int position, DataType type) {
+    String name = names.get(position);
+    ColumnProfile column = survey.columns.get(position);
+    if (DateReading.reads(type) && column.dates.doubt() != null) {
+      throw new IllegalArgumentException("column `" + name + "`: " + column.dates.doubt());
     }
-    char mark = declared == null || declared.isNumeric() ? decimalMark(position, values) : '.';
-    if (declared != null) {
-      return Column.of(
-          name,
-          declared,
-          IntStream.range(0, values.size())
-              .mapToObj(row -> declaredValue(values.get(row), declared, mark, row, name))
-              .toList());
+    char mark = type.isNumeric() ? decimalMark(position, true) : '.';
+    Set<String> nulls = type == Simple.STRING && !spellsNa ? Set.of() : NA;
+    return new CsvColumn(name, position, type, mark, Objects.requireNonNullElse(settings.nulls, nulls));
+  }
+
+  List<String> names() {
+    return names;
+  }
+
+  /** The column with its declared type, or else the best one. */
+  CsvColumn choose(int position) {
+    DataType declared = settings.declaredType(names.get(position));
+    return declared(position, declared != null ? declared : infer(position));
+  }
+
+  private DataType infer(int position) {
+    ColumnProfile column = survey.columns.get(position);
+    String name = names.get(position);
+    if (column.values == 0 || column.hasLiteral) {
+      return Simple.STRING;
     }
-    for (DataType type : GUESSES) {
-      List<@Nullable Object> parsed = guess(values, type, mark);
-      if (parsed != null) {
-        return Column.of(name, type, parsed);
+    if (column.dates.isPossible()) {
+      if (column.dates.doubt() == null) {
+        return column.dates.type();
       }
+      settings.notes.accept("Column `" + name + "` stays text: " + column.dates.doubt());
+      return Simple.STRING;
     }
-    explainText(name, values, mark);
-    return Column.of(name, Simple.STRING, cells(position, true));
-  }
-
-  private @Nullable DataType declaredType(String name) {
-    if (settings.types.has(name)) {
-      return settings.types.field(name).type();
+    if (column.onlyTextCells) {
+      if (column.odd == null) {
+        settings.notes.accept(
+            "Column `%s` stays text, as the sheet has it. To convert it, declare its type (types, --types)."
+                .formatted(name));
+      }
+      return Simple.STRING;
     }
-    return settings.tableTypes.fields().stream()
-        .filter(field -> field.name().equalsIgnoreCase(name))
-        .map(Field::type)
-        .findFirst()
-        .orElse(null);
+    NumberReading numbers =
+        decimalMark(position, false) == '.' ? column.withPoint : column.withComma;
+    if (numbers.fits()) {
+      return numbers.longs ? Simple.LONG : Simple.DOUBLE;
+    }
+    if (column.booleans) {
+      return Simple.BOOLEAN;
+    }
+    explainText(name, column.odd != null ? column.odd : column.marked, column);
+    return Simple.STRING;
   }
 
   /** Says why a column that looks like numbers or dates stays text. */
-  private void explainText(String name, List<@Nullable String> values, char mark) {
-    long present = values.stream().filter(Objects::nonNull).count();
-    long numbers =
-        values.stream()
-            .filter(
-                text ->
-                    text != null
-                        && (CsvValues.number(text, mark) != null
-                            || LOOKS_NUMERIC.matcher(text).matches()))
-            .count();
-    int odd =
-        firstWhere(
-            values,
-            text -> GUESSES.stream().allMatch(type -> CsvValues.guess(text, type, mark) == null));
-    if (2 * numbers > present && odd >= 0) {
+  private void explainText(String name, @Nullable Example odd, ColumnProfile column) {
+    if (odd != null && column.looksTyped()) {
       settings.notes.accept(
-          "Column `"
-              + name
-              + "` stays text, because of "
-              + Json.quote(ValueText.brief(values.get(odd)))
-              + " on line "
-              + grid.rows.get(odd).number()
-              + ". To convert it, declare its type, name that value as a null, or use tryCast or toDate.");
+          "Column `%s` stays text, because of %s on %s. To convert it, declare its type, name that value as a null, or use tryCast or toDate."
+              .formatted(name, Json.quote(ValueText.brief(odd.text())), odd.place()));
     }
-  }
-
-  /** The position of the first value that is not null and passes the test, or -1. */
-  private static int firstWhere(List<@Nullable String> values, Predicate<String> test) {
-    for (int i = 0; i < values.size(); i++) {
-      String text = values.get(i);
-      if (text != null && test.test(text)) {
-        return i;
-      }
-    }
-    return -1;
-  }
-
-  private static @Nullable List<@Nullable Object> guess(
-      List<@Nullable String> values, DataType type, char mark) {
-    List<@Nullable Object> parsed = new ArrayList<>();
-    for (String text : values) {
-      Object value = text == null ? null : CsvValues.guess(text, type, mark);
-      if (text != null && value == null) {
-        return null;
-      }
-      parsed.add(value);
-    }
-    return parsed;
-  }
-
-  private @Nullable Object declaredValue(
-      @Nullable String text, DataType type, char mark, int row, String name) {
-    try {
-      return text == null ? null : CsvValues.parse(text, type, mark);
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(
-          "line " + grid.rows.get(row).number() + ", column `" + name + "`: " + e.getMessage(), e);
-    }
-  }
-
-  /**
-   * A column's cells with its nulls. As text they keep their spaces, and quotes protect "" and
-   * "NA".
-   */
-  private List<@Nullable String> cells(int position, boolean asText) {
-    List<@Nullable String> cells = new ArrayList<>();
-    for (Line row : grid.rows) {
-      String cell = position < row.cells().size() ? row.cells().get(position) : "";
-      if (grid.padded && position > 0 && !row.quoted().get(position) && cell.startsWith(" ")) {
-        cell = cell.substring(1);
-      }
-      String bare = CsvValues.trim(cell);
-      boolean shielded = asText && quotesMeanText && row.quoted().get(position);
-      boolean missing =
-          !shielded && ((asText ? cell : bare).isEmpty() || settings.nulls.contains(bare));
-      cells.add(missing ? null : asText ? cell : bare);
-    }
-    return cells;
   }
 
   /**
    * The mark under which a column's numbers make sense. If both do, the rest of the file decides.
    */
-  private char decimalMark(int position, List<@Nullable String> values) {
+  private char decimalMark(int position, boolean isNumeric) {
+    ColumnProfile column = survey.columns.get(position);
+    Example marked = column.marked;
+    if (survey.header.line.isInSheet()) {
+      return '.';
+    }
     if (settings.decimalMark != null) {
       return settings.decimalMark;
     }
-    boolean point = allNumbers(values, '.');
-    boolean comma = allNumbers(values, ',');
-    int doubtful = firstWhere(values, text -> text.contains(".") || text.contains(","));
-    if (!point || !comma || doubtful < 0) {
-      return comma && !point ? ',' : '.';
-    }
-    String example = Objects.requireNonNull(values.get(doubtful));
-    boolean onlyPoint = someColumnNeeds('.', ',');
-    boolean onlyComma = someColumnNeeds(',', '.');
-    if (onlyPoint != onlyComma) {
-      return onlyPoint ? '.' : ',';
-    }
-    if (grid.delimiter != ';' && !onlyComma && !example.contains(",")) {
+    if (marked == null || !column.withComma.allNumbers) {
       return '.';
     }
-    throw new IllegalArgumentException(
-        "line "
-            + grid.rows.get(doubtful).number()
-            + ", column `"
-            + grid.names.get(position)
-            + "`: "
-            + example
-            + " may have a fraction or be in the thousands. Name the decimal mark (decimalMark, --decimal-mark).");
+    if (needsComma(column)) {
+      if (isNumeric || showsDecimalComma) {
+        return ',';
+      }
+      if (needPoint > 0) {
+        return '.';
+      }
+      throw doubt(
+          position,
+          marked,
+          " may be a number with a decimal comma, or a list. Name the decimal mark (decimalMark, --decimal-mark): with a point, a list stays text.");
+    }
+    if (showsDecimalComma != (needPoint > 0)) {
+      return showsDecimalComma ? ',' : '.';
+    }
+    if (survey.dialect.delimiter() != ';' && !showsDecimalComma && !marked.text().contains(",")) {
+      return '.';
+    }
+    throw doubt(
+        position,
+        marked,
+        " may have a fraction or be in the thousands. Name the decimal mark (decimalMark, --decimal-mark).");
   }
 
-  private boolean someColumnNeeds(char mark, char other) {
-    return IntStream.range(0, grid.names.size())
-        .mapToObj(position -> cells(position, false))
-        .anyMatch(values -> allNumbers(values, mark) && !allNumbers(values, other));
+  private IllegalArgumentException doubt(int position, Example cell, String choice) {
+    return new IllegalArgumentException(
+        cell.place() + ", column `" + names.get(position) + "`: " + cell.text() + choice);
   }
 
-  private static boolean allNumbers(List<@Nullable String> values, char mark) {
-    return values.stream().allMatch(text -> text == null || CsvValues.number(text, mark) != null);
+  /** Says what became of NA in the columns of text. */
+  void explainNa(List<CsvColumn> chosen) {
+    List<String> affected = new ArrayList<>();
+    for (CsvColumn column : chosen) {
+      ColumnProfile profile = survey.columns.get(column.position());
+      if (column.type() == Simple.STRING
+          && (profile.bareNa != null || (profile.quotedNa != null && !survey.quotesMeanText))) {
+        affected.add(column.name());
+      }
+    }
+    if (!affected.isEmpty()) {
+      settings.notes.accept(
+          (spellsNa
+                  ? "NA is null in the text of %s, since the file spells missing values that way. To keep it, name the texts that mean null (nulls, --null)."
+                  : "NA stays text in %s, since nothing shows that the file spells missing values that way. To make it null, use nulls(\"NA\") or --null NA.")
+              .formatted(Names.list(affected)));
+    }
   }
 }

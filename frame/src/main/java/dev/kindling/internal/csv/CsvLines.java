@@ -6,56 +6,28 @@ import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.FieldMismatchStrategy;
-import java.io.ByteArrayInputStream;
+import dev.kindling.internal.util.ByteSource;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Splits a CSV file into records, with FastCSV, and remembers which cells were in quotes. */
-final class CsvLines extends AbstractBaseCsvCallbackHandler<CsvLines.Line> {
+final class CsvLines implements Line.Cursor {
   static final int MAX_COLUMNS = 16_384;
 
-  /** One record; {@code number} is the line on which it begins. */
-  record Line(long number, List<String> cells, BitSet quoted) {
-    /** The position after the last cell that holds something. */
-    int filledWidth() {
-      int width = cells.size();
-      while (width > 0 && cells.get(width - 1).isBlank()) {
-        width--;
-      }
-      return width;
-    }
+  private final CsvReader<Line> reader;
+  private final Iterator<Line> records;
+  private int toSkip;
 
-    boolean isAllText() {
-      return cells.stream().allMatch(cell -> CsvValues.number(cell, '.') == null);
-    }
-
-    long filledCount() {
-      return cells.stream().filter(cell -> !cell.isBlank()).count();
-    }
-  }
-
-  private List<String> cells = new ArrayList<>();
-  private BitSet quoted = new BitSet();
-
-  private CsvLines() {}
-
-  /** The first records, or none if their quotes make no sense with this delimiter. */
-  static List<Line> sample(byte[] bytes, char delimiter, CsvSettings settings, int limit) {
-    try {
-      return read(bytes, delimiter, settings, limit);
-    } catch (IllegalArgumentException e) {
-      return List.of();
-    }
-  }
-
-  static List<Line> read(byte[] bytes, char delimiter, CsvSettings settings, long limit) {
-    var builder =
+  CsvLines(ByteSource bytes, char delimiter, CsvSettings settings) throws IOException {
+    reader =
         CsvReader.builder()
             .fieldSeparator(delimiter)
             .detectBomHeader(true)
@@ -63,14 +35,23 @@ final class CsvLines extends AbstractBaseCsvCallbackHandler<CsvLines.Line> {
             .extraFieldStrategy(FieldMismatchStrategy.IGNORE)
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .trimWhitespacesAroundQuotes(true)
-            .allowUnclosedQuote(false);
-    try (CsvReader<Line> reader =
-        builder.build(
-            new CsvLines(),
-            new ByteArrayInputStream(bytes),
-            Objects.requireNonNullElse(settings.charset, UTF_8))) {
-      reader.skipLines(Objects.requireNonNullElse(settings.skipLines, 0));
-      return reader.stream().limit(limit).toList();
+            .allowUnclosedQuote(false)
+            .build(
+                new Cells(), bytes.open(), Objects.requireNonNullElse(settings.charset, UTF_8));
+    records = reader.iterator();
+    toSkip = Objects.requireNonNullElse(settings.skipLines, 0);
+  }
+
+  @Override
+  public @Nullable Line next() throws IOException {
+    try {
+      if (toSkip > 0) {
+        reader.skipLines(toSkip);
+        toSkip = 0;
+      }
+      return records.hasNext() ? records.next() : null;
+    } catch (UncheckedIOException e) {
+      throw e.getCause();
     } catch (CsvParseException e) {
       throw new IllegalArgumentException(
           Stream.<Throwable>iterate(e, Objects::nonNull, Throwable::getCause)
@@ -78,29 +59,39 @@ final class CsvLines extends AbstractBaseCsvCallbackHandler<CsvLines.Line> {
                   .collect(Collectors.joining(": "))
               + ". A quote inside a quoted cell is written twice.",
           e);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
     }
   }
 
   @Override
-  protected void handleBegin(long startingLineNumber) {
-    cells = new ArrayList<>();
-    quoted = new BitSet();
+  public void close() throws IOException {
+    reader.close();
   }
 
-  @Override
-  protected void handleField(
-      int position, char[] buffer, int offset, int length, boolean inQuotes) {
-    if (position == MAX_COLUMNS) {
-      throw new CsvParseException("a row has more than " + MAX_COLUMNS + " cells");
+  private static final class Cells extends AbstractBaseCsvCallbackHandler<Line> {
+    private List<String> cells = new ArrayList<>();
+    private BitSet quoted = new BitSet();
+
+    @Override
+    protected void handleBegin(long startingLineNumber) {
+      cells = new ArrayList<>(cells.size());
+      quoted = new BitSet();
     }
-    cells.add(new String(buffer, offset, length));
-    quoted.set(position, inQuotes);
-  }
 
-  @Override
-  protected Line buildRecord() {
-    return new Line(getStartingLineNumber(), cells.isEmpty() ? List.of("") : cells, quoted);
+    @Override
+    protected void handleField(
+        int position, char[] buffer, int offset, int length, boolean inQuotes) {
+      if (position == MAX_COLUMNS) {
+        throw new CsvParseException("a row has more than " + MAX_COLUMNS + " cells");
+      }
+      cells.add(length == 0 ? "" : new String(buffer, offset, length));
+      if (inQuotes) {
+        quoted.set(position);
+      }
+    }
+
+    @Override
+    protected Line buildRecord() {
+      return new Line(getStartingLineNumber(), cells.isEmpty() ? List.of("") : cells, quoted, null);
+    }
   }
 }

@@ -27,8 +27,10 @@ public final class CsvValues {
   private static final Pattern WITH_COMMA = number(",", "\\.");
   private static final Pattern SPECIAL = Pattern.compile("(?i)nan|[+-]?inf(inity)?");
 
-  /** What a number would lose: a leading zero or plus, or in 12E3 the look of a code. */
-  private static final Pattern CODE = Pattern.compile("-?0\\d.*|\\+.*|\\d+[eE]\\d+");
+  private static final Pattern EXPONENT_CODE = Pattern.compile("\\d+[eE]\\d+");
+
+  /** A double keeps every number of this many digits. */
+  private static final int SAFE_DIGITS = 15;
 
   private CsvValues() {}
 
@@ -45,6 +47,9 @@ public final class CsvValues {
 
   /** The number in Java's spelling, or null if the text is none. */
   static @Nullable String number(String text, char mark) {
+    if (isPlain(text, mark)) {
+      return mark == '.' ? text : text.replace(mark, '.');
+    }
     if (SPECIAL.matcher(text).matches()) {
       return text.equalsIgnoreCase("nan") ? "NaN" : text.startsWith("-") ? "-Infinity" : "Infinity";
     }
@@ -58,40 +63,72 @@ public final class CsvValues {
         : null;
   }
 
-  /** The value, if the text is one of this type and nothing of it is lost; otherwise null. */
-  static @Nullable Object guess(String text, DataType type, char mark) {
-    if (!type.isNumeric()) {
-      return other(text, type);
+  /** Whether the text is digits, with at most a minus and one mark. Most numbers are. */
+  private static boolean isPlain(String text, char mark) {
+    int start = text.startsWith("-") ? 1 : 0;
+    boolean marked = false;
+    for (int i = start; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c == mark && !marked && i > start && i < text.length() - 1) {
+        marked = true;
+      } else if (c < '0' || c > '9') {
+        return false;
+      }
     }
-    String number = CODE.matcher(text).matches() ? null : number(text, mark);
-    if (number == null || type == Simple.LONG) {
-      return number == null || number.equals("-0") ? null : wholeNumber(number);
+    return text.length() > start && text.length() <= 40;
+  }
+
+  /** Whether a number would lose a leading zero or plus, or in 12E3 the look of a code. */
+  static boolean isCode(String text) {
+    int start = text.startsWith("-") ? 1 : 0;
+    return text.startsWith("+")
+        || (text.startsWith("0", start)
+            && text.length() > start + 1
+            && Character.isDigit(text.charAt(start + 1)))
+        || ((text.indexOf('e') > 0 || text.indexOf('E') > 0)
+            && EXPONENT_CODE.matcher(text).matches());
+  }
+
+  /** Whether a long or a double keeps all of a number that is in Java's spelling. */
+  public static boolean fits(String number, Simple type) {
+    if (type == Simple.LONG) {
+      return isDigits(number)
+          && !number.equals("-0")
+          && (number.length() <= 18 || wholeNumber(number) != null);
+    }
+    boolean plain = isPlain(number, '.');
+    if (plain ? number.length() <= SAFE_DIGITS : SPECIAL.matcher(number).matches()) {
+      return true;
     }
     double value = Double.parseDouble(number);
-    if (SPECIAL.matcher(number).matches()) {
-      return value;
+    if (isDigits(number) || Double.isInfinite(value)) {
+      return Math.abs(value) < 0x1p53;
     }
-    if (!Double.isFinite(value)) {
-      return null;
-    }
-    // Programs print doubles with up to 17 digits, or as their exact value. A whole number must be
-    // exact.
+    // Programs print doubles with up to 17 digits, or as their exact value.
     BigDecimal written = new BigDecimal(number);
-    BigDecimal exact = new BigDecimal(value);
-    boolean whole = isDigits(number);
-    boolean kept =
-        whole
-            ? Math.abs(value) < 0x1p53
-            : BigDecimal.valueOf(value).compareTo(written) == 0
-                || exact
-                        .round(new MathContext(written.precision(), RoundingMode.HALF_EVEN))
-                        .compareTo(written)
-                    == 0;
-    return kept ? value : null;
+    return isNearest(written, value)
+        || BigDecimal.valueOf(value).compareTo(written) == 0
+        || new BigDecimal(value)
+                .round(new MathContext(written.precision(), RoundingMode.HALF_EVEN))
+                .compareTo(written)
+            == 0;
+  }
+
+  /** A quick test that a double rounds to these digits. It may say no where the answer is yes. */
+  private static boolean isNearest(BigDecimal written, double value) {
+    if (written.precision() > 17 || written.scale() < 0 || written.scale() > 22) {
+      return false;
+    }
+    // Powers of ten up to the 22nd are exact, and fma gives what the product lost in rounding.
+    double power = Math.pow(10, written.scale());
+    double product = value * power;
+    long whole = (long) product;
+    long digits = written.movePointRight(written.scale()).longValue();
+    return Math.abs((whole - digits) + (product - whole) + Math.fma(value, power, -product)) < 0.49;
   }
 
   private static boolean isDigits(String number) {
-    for (int i = number.startsWith("-") ? 1 : 0; i < number.length(); i++) {
+    for (int i = number.startsWith("-") || number.startsWith("+") ? 1 : 0; i < number.length(); i++) {
       if (number.charAt(i) < '0' || number.charAt(i) > '9') {
         return false;
       }
@@ -108,7 +145,7 @@ public final class CsvValues {
   }
 
   /** The text without the spaces at its ends. No-break spaces count, which strip() would leave. */
-  static String trim(String text) {
+  public static String trim(String text) {
     int from = 0;
     int to = text.length();
     while (from < to && isSpace(text.charAt(from))) {
@@ -126,14 +163,23 @@ public final class CsvValues {
 
   /** The value of a declared type, or an {@link IllegalArgumentException}. */
   public static Object parse(String text, DataType type, char mark) {
+    VectorBuilder fitted = VectorBuilder.of(type, 1);
+    fitted.add(convert(text, type, mark));
+    return Objects.requireNonNull(fitted.build().get(0));
+  }
+
+  /** A value for a builder of the type, which checks its range. */
+  public static Object convert(String text, DataType type, char mark) {
     String number = type.isNumeric() ? number(text, mark) : null;
     Object value;
     if (number == null) {
       value = other(text, type);
     } else if (type == Simple.FLOAT) {
       value = unlessInexact(Float.valueOf(number), number);
-    } else if (type == Simple.DOUBLE || SPECIAL.matcher(number).matches()) {
+    } else if (type == Simple.DOUBLE || number.endsWith("N") || number.endsWith("y")) {
       value = unlessInexact(Double.valueOf(number), number);
+    } else if (number.length() <= 18 && isDigits(number)) {
+      value = Long.valueOf(number);
     } else {
       value = new BigDecimal(number);
     }
@@ -141,14 +187,12 @@ public final class CsvValues {
       throw ConversionException.doesNotFit(
           text,
           type
-              + (type == Simple.DATE || type.toString().startsWith("timestamp")
+              + (DateReading.reads(type)
                   ? ", which is written as in ISO 8601"
                       + (type == Simple.TIMESTAMP ? ", with a zone" : "")
                   : ""));
     }
-    VectorBuilder fitted = VectorBuilder.of(type, 1);
-    fitted.add(value);
-    return Objects.requireNonNull(fitted.build().get(0));
+    return value;
   }
 
   private static @Nullable Object other(String text, DataType type) {
@@ -158,7 +202,7 @@ public final class CsvValues {
     try {
       return switch (simple) {
         case STRING -> text;
-        case BOOLEAN -> text.matches("(?i)true|false") ? Boolean.valueOf(text) : null;
+        case BOOLEAN -> text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false") ? Boolean.valueOf(text) : null;
         case DATE -> LocalDate.parse(text);
         case TIMESTAMP -> inMicros(OffsetDateTime.parse(text.replace(' ', 'T')));
         case TIMESTAMP_NTZ -> inMicros(LocalDateTime.parse(text.replace(' ', 'T')));
@@ -182,15 +226,17 @@ public final class CsvValues {
    * A fraction gets the nearest value. A whole number must be held exactly, and none may overflow.
    */
   private static @Nullable Number unlessInexact(Number near, String text) {
-    if (SPECIAL.matcher(text).matches()) {
+    double value = near.doubleValue();
+    boolean ordinary =
+        value != 0 && Double.isFinite(value) && (Math.abs(value) < 1e7 || !isDigits(text));
+    if (ordinary || SPECIAL.matcher(text).matches()) {
       return near;
     }
     BigDecimal given = new BigDecimal(text);
-    double value = near.doubleValue();
     boolean inexact =
         Double.isInfinite(value)
             || (value == 0 && given.signum() != 0)
-            || (text.matches("[-+]?\\d{1,18}")
+            || (isDigits(text) && given.precision() <= 18
                 && given.compareTo(new BigDecimal(value)) != 0
                 && given.compareTo(BigDecimal.valueOf(value)) != 0);
     return inexact ? null : near;

@@ -40,6 +40,13 @@ public final class Json {
             : ValueText.exact(value));
   }
 
+  /** A value as the text of one cell. Nested values are JSON. */
+  public static String cell(Object value) {
+    return value instanceof List || value instanceof Map || value instanceof Row
+        ? write(value)
+        : ValueText.exact(value);
+  }
+
   public static String quote(String text) {
     return '"' + TablePrinter.escape(text.replace("\\", "\\\\").replace("\"", "\\\"")) + '"';
   }

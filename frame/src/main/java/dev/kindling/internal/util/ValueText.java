@@ -83,7 +83,11 @@ public final class ValueText {
     if (size == 0 || !Double.isFinite(size)) {
       return value.toString();
     }
-    BigDecimal digits = new BigDecimal(value.toString());
+    String printed = value.toString();
+    if (!rounded && printed.indexOf('E') < 0 && (!printed.endsWith("0") || printed.endsWith(".0"))) {
+      return printed;
+    }
+    BigDecimal digits = new BigDecimal(printed);
     boolean plain = size >= 1e-5 && size < 1e15;
     if (rounded) {
       digits =

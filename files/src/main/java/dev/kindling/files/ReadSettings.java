@@ -1,0 +1,27 @@
+package dev.kindling.files;
+
+import org.slf4j.LoggerFactory;
+import org.jspecify.annotations.Nullable;
+import dev.kindling.internal.csv.CsvSettings;
+import java.util.function.DoubleConsumer;
+
+/** What the user said about a file. Null means that it is to be found out. */
+final class ReadSettings {
+  CsvSettings cells = new CsvSettings();
+  @Nullable FileFormat format;
+  @Nullable String sheet;
+  DoubleConsumer progress = share -> {};
+
+  ReadSettings() {
+    cells.notes = note -> LoggerFactory.getLogger("dev.kindling").info(note);
+  }
+
+  ReadSettings copy() {
+    ReadSettings copy = new ReadSettings();
+    copy.cells = cells.copy();
+    copy.format = format;
+    copy.sheet = sheet;
+    copy.progress = progress;
+    return copy;
+  }
+}
