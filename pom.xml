@@ -23,8 +23,10 @@
     <module>files</module>
     <module>udf-runtime</module>
     <module>polyglot</module>
+    <module>pins</module>
     <module>client</module>
     <module>databricks</module>
+    <module>jdbc</module>
     <module>local</module>
     <module>cli</module>
     <module>testcontainers-it</module>
@@ -102,7 +104,17 @@
       </dependency>
       <dependency>
         <groupId>dev.kindling</groupId>
+        <artifactId>kindling-pins</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindling</groupId>
         <artifactId>kindling-databricks</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindling</groupId>
+        <artifactId>kindling-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

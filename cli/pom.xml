@@ -24,11 +24,19 @@
     </dependency>
     <dependency>
       <groupId>dev.kindling</groupId>
+      <artifactId>kindling-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.kindling</groupId>
       <artifactId>kindling-databricks</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.kindling</groupId>
       <artifactId>kindling-polyglot</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.kindling</groupId>
+      <artifactId>kindling-pins</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.kindling</groupId>
