@@ -8,5 +8,5 @@ package dev.kindling.internal.csv;
  */
 public record Dialect(char delimiter, boolean fromSpreadsheet, boolean carriageReturns) {
   /** The cells of a workbook's sheet. */
-  public static final Dialect SHEET = new Dialect('\0', true, false);
+  public static final Dialect SHEET = new Dialect('\0', false, false);
 }

@@ -81,7 +81,7 @@ final class EmptyRows {
       return false;
     }
     boolean allAtEnd = open.first.number() > lastFilled;
-    boolean isPadding = isLaidOut || spellsNa || header.isInSheet();
+    boolean isPadding = isLaidOut || spellsNa;
     boolean fromProgram =
         (hasOneColumn() && !allAtEnd)
             || survey.columns.stream()
