@@ -25,9 +25,10 @@ import org.slf4j.LoggerFactory;
  * Reads and writes CSV files on this machine. Immutable.
  *
  * <p>It finds the delimiter and the decimal mark, takes names from the header, and gives each
- * column the type that changes none of its values: {@code 007} stays text. Empty cells are null, and so
- * is {@code NA} where the file shows that it means that. A file that could be read in two ways, or in none, is an {@link
- * IllegalArgumentException} that names the line, the cause and the setting that decides it.
+ * column the type that changes none of its values: {@code 007} stays text. Empty cells are null,
+ * and so is {@code NA} where the file shows that it means that. A file that could be read in two
+ * ways, or in none, is an {@link IllegalArgumentException} that names the line, the cause and the
+ * setting that decides it.
  */
 public final class Csv {
   private final CsvSettings settings;
@@ -86,7 +87,8 @@ public final class Csv {
   }
 
   /**
-   * With dates whose parts stand in this order: {@code "dmy"}, {@code "mdy"} or {@code "ymd"}. A year of two digits is then from 1969 to 2068.
+   * With dates whose parts stand in this order: {@code "dmy"}, {@code "mdy"} or {@code "ymd"}. A
+   * year of two digits is then from 1969 to 2068.
    */
   public Csv dateOrder(String order) {
     return with(changed -> changed.dateOrder = DateOrder.parse(order));

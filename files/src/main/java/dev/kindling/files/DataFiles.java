@@ -1,17 +1,17 @@
 package dev.kindling.files;
 
-import java.io.UncheckedIOException;
-import java.io.OutputStream;
-import java.nio.file.Path;
+import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
 import dev.kindling.internal.csv.DateOrder;
 import dev.kindling.internal.util.AtomicFiles;
-import java.util.List;
-import dev.kindling.frame.Schema;
-import java.util.Set;
-import java.nio.charset.Charset;
-import dev.kindling.frame.Frame;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.DoubleConsumer;
 import java.util.zip.GZIPOutputStream;

@@ -1,18 +1,19 @@
 package dev.kindling.files;
 
-import dev.kindling.internal.vector.ConversionException;
-import org.jspecify.annotations.Nullable;
-import dev.kindling.frame.Schema;
-import dev.kindling.frame.DataType.Simple;
-import java.io.IOException;
-import dev.kindling.internal.vector.VectorBuilder;
-import dev.kindling.internal.vector.BatchSource;
-import dev.kindling.internal.csv.CsvValues;
 import dev.kindling.frame.DataType;
+import dev.kindling.frame.DataType.Simple;
+import dev.kindling.frame.Schema;
 import dev.kindling.internal.csv.CsvSettings;
-import dev.kindling.internal.vector.StructVector;
+import dev.kindling.internal.csv.CsvValues;
 import dev.kindling.internal.util.Json;
+import dev.kindling.internal.vector.BatchSource;
+import dev.kindling.internal.vector.ConversionException;
+import dev.kindling.internal.vector.StructVector;
 import dev.kindling.internal.vector.Vector;
+import dev.kindling.internal.vector.VectorBuilder;
+import java.io.IOException;
+import org.jspecify.annotations.Nullable;
+
 /** Gives the columns of a typed file the types that the user declared, if that loses nothing. */
 final class DeclaredTypes implements BatchSource {
   private final BatchSource source;
@@ -70,7 +71,9 @@ final class DeclaredTypes implements BatchSource {
         converted.addNull();
       } else {
         converted.add(
-            type == Simple.STRING ? Json.cell(value) : CsvValues.convert((String) value, type, '.'));
+            type == Simple.STRING
+                ? Json.cell(value)
+                : CsvValues.convert((String) value, type, '.'));
       }
     }
     return converted.build();

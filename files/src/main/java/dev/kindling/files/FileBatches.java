@@ -1,21 +1,21 @@
 package dev.kindling.files;
 
-import org.jspecify.annotations.Nullable;
 import dev.kindling.frame.Frame;
-import dev.kindling.internal.vector.StructVector;
-import java.io.UncheckedIOException;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.util.Lookahead;
 import dev.kindling.internal.vector.BatchSource;
 import dev.kindling.internal.vector.Frames;
-import dev.kindling.internal.util.Lookahead;
-import java.io.IOException;
-import java.util.Iterator;
+import dev.kindling.internal.vector.StructVector;
 import java.io.EOFException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Iterator;
+import java.util.Optional;
 import java.util.zip.ZipException;
 
 /** The rows of an open file, a frame at a time. It can be read once, by one thread. */
 public final class FileBatches implements Iterable<Frame>, AutoCloseable {
-  interface Step<T extends @Nullable Object> {
+  interface Step<T> {
     T run() throws IOException;
   }
 
@@ -37,15 +37,15 @@ public final class FileBatches implements Iterable<Frame>, AutoCloseable {
   @Override
   public Iterator<Frame> iterator() {
     start();
-    return Lookahead.of(() -> explained(name, this::nextFrame));
+    return Lookahead.of(() -> explained(name, this::nextFrame).orElse(null));
   }
 
-  private @Nullable Frame nextFrame() throws IOException {
+  private Optional<Frame> nextFrame() throws IOException {
     StructVector rows = source.next();
     while (rows != null && rows.size() == 0) {
       rows = source.next();
     }
-    return rows == null ? null : Frames.wrap(rows);
+    return Optional.ofNullable(rows).map(Frames::wrap);
   }
 
   /** All rows as one frame. */
@@ -61,7 +61,7 @@ public final class FileBatches implements Iterable<Frame>, AutoCloseable {
     started = true;
   }
 
-  private static <T extends @Nullable Object> T explained(String name, Step<T> step) {
+  private static <T> T explained(String name, Step<T> step) {
     try {
       return step.run();
     } catch (IllegalArgumentException e) {

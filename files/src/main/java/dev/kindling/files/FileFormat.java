@@ -1,20 +1,20 @@
 package dev.kindling.files;
 
-import dev.kindling.internal.arrow.ArrowWriter;
-import dev.kindling.internal.csv.CsvPrinter;
-import java.util.List;
-import dev.kindling.frame.Frame;
-import java.nio.file.Path;
-import dev.kindling.frame.Schema;
-import java.util.Arrays;
-import dev.kindling.internal.util.Lookahead;
-import java.io.OutputStream;
-import java.io.IOException;
-import java.util.Optional;
-import java.util.Iterator;
 import dev.kindling.files.internal.json.JsonPrinter;
 import dev.kindling.files.internal.parquet.ParquetWriter;
 import dev.kindling.files.internal.xlsx.XlsxWriter;
+import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.arrow.ArrowWriter;
+import dev.kindling.internal.csv.CsvPrinter;
+import dev.kindling.internal.util.Lookahead;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
 
 /** The formats of data files, each with the endings that name it. */
 public enum FileFormat {

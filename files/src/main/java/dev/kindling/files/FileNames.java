@@ -1,9 +1,10 @@
 package dev.kindling.files;
 
-import java.util.regex.Matcher;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
 import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
 /** The endings of file names. */
 final class FileNames {
   private static final Pattern ENDING =

@@ -1,22 +1,21 @@
 package dev.kindling.files;
 
-import java.io.UncheckedIOException;
-import java.nio.file.Path;
-import dev.kindling.internal.arrow.ArrowReader;
-import dev.kindling.internal.vector.BatchSource;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.io.OutputStream;
-import java.io.IOException;
-import dev.kindling.internal.csv.CsvFile;
-import dev.kindling.internal.csv.CsvSettings;
 import dev.kindling.files.internal.compress.Compression;
 import dev.kindling.files.internal.json.JsonRows;
 import dev.kindling.files.internal.parquet.ParquetReader;
 import dev.kindling.files.internal.xlsx.XlsxReader;
+import dev.kindling.internal.arrow.ArrowReader;
+import dev.kindling.internal.csv.CsvFile;
+import dev.kindling.internal.csv.CsvSettings;
 import dev.kindling.internal.util.ByteSource;
-import java.io.Closeable;
+import dev.kindling.internal.vector.BatchSource;
 import java.io.FilterInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 
 /** Opens a file with the reader of its format. */
 final class FileOpener {

@@ -1,13 +1,13 @@
 package dev.kindling.files;
 
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.regex.Pattern;
-import java.io.IOException;
-import java.io.InputStream;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.kindling.internal.util.ByteSource;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.Map;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Tells a file's format. A binary format shows in the first bytes, whatever the file's name. */
 final class FormatSniffer {

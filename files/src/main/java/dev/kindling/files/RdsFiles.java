@@ -1,21 +1,21 @@
 package dev.kindling.files;
 
+import dev.kindling.frame.DataType.Simple;
+import dev.kindling.frame.Field;
+import dev.kindling.frame.Schema;
 import dev.kindling.internal.rds.RFrameReader;
 import dev.kindling.internal.rds.RValue;
-import java.util.ArrayList;
-import java.util.List;
-import dev.kindling.frame.Schema;
 import dev.kindling.internal.rds.RdsReader;
-import dev.kindling.internal.vector.VectorBuilder;
-import dev.kindling.internal.vector.BatchSource;
-import dev.kindling.frame.Field;
-import dev.kindling.frame.DataType.Simple;
-import java.io.InputStream;
-import java.util.Arrays;
-import dev.kindling.internal.vector.StructVector;
-import java.io.IOException;
-import dev.kindling.internal.vector.Vector;
 import dev.kindling.internal.util.ByteSource;
+import dev.kindling.internal.vector.BatchSource;
+import dev.kindling.internal.vector.StructVector;
+import dev.kindling.internal.vector.Vector;
+import dev.kindling.internal.vector.VectorBuilder;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 
 /** Reads the data frame of an rds file. */
 final class RdsFiles {

@@ -1,9 +1,9 @@
 package dev.kindling.files;
 
-import org.slf4j.LoggerFactory;
-import org.jspecify.annotations.Nullable;
 import dev.kindling.internal.csv.CsvSettings;
 import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** What the user said about a file. Null means that it is to be found out. */
 final class ReadSettings {

@@ -21,7 +21,9 @@ public final class ArrowFields {
 
   private ArrowFields() {}
 
-  /** Every field, each before its children. Fields may share children, so their number is checked. */
+  /**
+   * Every field, each before its children. Fields may share children, so their number is checked.
+   */
   static List<Field> all(Schema schema) {
     List<Field> all = new ArrayList<>();
     for (int i = 0; i < schema.fieldsLength(); i++) {
@@ -47,7 +49,8 @@ public final class ArrowFields {
   /** The fields without children, in order, of the schema that a Parquet file keeps for Arrow. */
   public static List<Leaf> leaves(byte[] schemaMessage) {
     List<Leaf> leaves = new ArrayList<>();
-    ArrowReader reader = ArrowReader.of(ByteBuffer.wrap(schemaMessage), dev.kindling.frame.Schema.of());
+    ArrowReader reader =
+        ArrowReader.of(ByteBuffer.wrap(schemaMessage), dev.kindling.frame.Schema.of());
     for (Field field : all(reader.arrowSchema())) {
       if (field.childrenLength() == 0) {
         leaves.add(

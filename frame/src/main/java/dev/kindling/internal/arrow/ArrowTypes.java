@@ -74,7 +74,8 @@ final class ArrowTypes {
               : Simple.TIMESTAMP;
       case Type.Duration -> Simple.DAY_TIME_INTERVAL;
       case Type.Interval -> Simple.YEAR_MONTH_INTERVAL;
-      case Type.List, Type.LargeList, Type.FixedSizeList -> new DataType.ArrayOf(type(field.children(0), depth + 1));
+      case Type.List, Type.LargeList, Type.FixedSizeList ->
+          new DataType.ArrayOf(type(field.children(0), depth + 1));
       case Type.Map ->
           new DataType.MapOf(
               type(field.children(0).children(0), depth + 1),

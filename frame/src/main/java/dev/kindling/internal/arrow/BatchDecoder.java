@@ -1,8 +1,5 @@
 package dev.kindling.internal.arrow;
 
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.List;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Schema;
@@ -17,15 +14,16 @@ import dev.kindling.internal.vector.Variants;
 import dev.kindling.internal.vector.Vector;
 import dev.kindling.internal.vector.VectorBuilder;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.IntFunction;
+import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.FixedSizeList;
 import org.apache.arrow.flatbuf.Int;
-import org.apache.arrow.flatbuf.FieldNode;
-import org.apache.arrow.flatbuf.RecordBatch;
 import org.apache.arrow.flatbuf.Type;
 import org.jspecify.annotations.Nullable;
 

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Objects;
 import org.apache.arrow.flatbuf.Buffer;
+import org.apache.arrow.flatbuf.CompressionType;
 import org.apache.arrow.flatbuf.FieldNode;
 import org.apache.arrow.flatbuf.RecordBatch;
 
@@ -64,7 +65,10 @@ final class Buffers {
     }
     byte[] packed = new byte[stored.remaining()];
     stored.get(packed);
-    Decompressor.Codec codec = Decompressor.Codec.values()[batch.compression().codec()];
+    Decompressor.Codec codec =
+        batch.compression().codec() == CompressionType.ZSTD
+            ? Decompressor.Codec.ZSTD
+            : Decompressor.Codec.LZ4_FRAME;
     try (InputStream in = decompressor.open(codec, new ByteArrayInputStream(packed))) {
       return ByteBuffer.wrap(in.readNBytes(Math.toIntExact(length)));
     } catch (IOException e) {

@@ -39,10 +39,7 @@ public record Widening(DataType type, int width, BiFunction<ByteBuffer, Integer,
   /** Null for a type whose bytes a frame takes as they are. */
   static @Nullable Widening of(Field field) {
     return switch (field.typeType()) {
-      case Type.Int -> {
-        Int integer = (Int) field.type(new Int());
-        yield integer.isSigned() ? null : unsigned(integer.bitWidth());
-      }
+      case Type.Int -> unsigned((Int) field.type(new Int()));
       case Type.FloatingPoint ->
           ((FloatingPoint) field.type(new FloatingPoint())).precision() == Precision.HALF
               ? new Widening(Simple.FLOAT, 2, (bytes, at) -> halfToFloat(bytes.getShort(at)))
@@ -52,13 +49,7 @@ public record Widening(DataType type, int width, BiFunction<ByteBuffer, Integer,
           ((Date) field.type(new Date())).unit() == DateUnit.DAY
               ? null
               : new Widening(Simple.DATE, 8, (bytes, at) -> date(bytes.getLong(at)));
-      case Type.Time -> {
-        long unit = ArrowTypes.nanosPerCount(field);
-        yield ((Time) field.type(new Time())).bitWidth() == 64
-            ? null
-            : new Widening(
-                Simple.TIME, 4, (bytes, at) -> LocalTime.ofNanoOfDay(bytes.getInt(at) * unit));
-      }
+      case Type.Time -> shortTime((Time) field.type(new Time()), ArrowTypes.nanosPerCount(field));
       case Type.Interval -> interval(((Interval) field.type(new Interval())).unit());
       case Type.FixedSizeBinary -> {
         int width = ((FixedSizeBinary) field.type(new FixedSizeBinary())).byteWidth();
@@ -68,8 +59,18 @@ public record Widening(DataType type, int width, BiFunction<ByteBuffer, Integer,
     };
   }
 
-  private static Widening unsigned(int bits) {
-    return switch (bits) {
+  private static @Nullable Widening shortTime(Time time, long unit) {
+    return time.bitWidth() == 64
+        ? null
+        : new Widening(
+            Simple.TIME, 4, (bytes, at) -> LocalTime.ofNanoOfDay(bytes.getInt(at) * unit));
+  }
+
+  private static @Nullable Widening unsigned(Int integer) {
+    if (integer.isSigned()) {
+      return null;
+    }
+    return switch (integer.bitWidth()) {
       case 8 -> new Widening(Simple.SHORT, 1, (bytes, at) -> Byte.toUnsignedInt(bytes.get(at)));
       case 16 -> new Widening(Simple.INT, 2, (bytes, at) -> (int) bytes.getChar(at));
       case 32 ->

@@ -64,7 +64,7 @@ final class ColumnProfile {
     withComma.see(text);
     dates.see(text, row::place);
     if (booleans) {
-      booleans = text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false");
+      booleans = CsvValues.isBoolean(text);
       hasLowerCaseBoolean |= text.endsWith("e");
     }
     if (marked == null

@@ -78,7 +78,8 @@ final class CsvColumns {
     }
     char mark = type.isNumeric() ? decimalMark(position, true) : '.';
     Set<String> nulls = type == Simple.STRING && !spellsNa ? Set.of() : NA;
-    return new CsvColumn(name, position, type, mark, Objects.requireNonNullElse(settings.nulls, nulls));
+    return new CsvColumn(
+        name, position, type, mark, Objects.requireNonNullElse(settings.nulls, nulls));
   }
 
   List<String> names() {

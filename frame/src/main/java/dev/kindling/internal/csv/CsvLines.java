@@ -36,8 +36,7 @@ final class CsvLines implements Line.Cursor {
             .missingFieldStrategy(FieldMismatchStrategy.IGNORE)
             .trimWhitespacesAroundQuotes(true)
             .allowUnclosedQuote(false)
-            .build(
-                new Cells(), bytes.open(), Objects.requireNonNullElse(settings.charset, UTF_8));
+            .build(new Cells(), bytes.open(), Objects.requireNonNullElse(settings.charset, UTF_8));
     records = reader.iterator();
     toSkip = Objects.requireNonNullElse(settings.skipLines, 0);
   }

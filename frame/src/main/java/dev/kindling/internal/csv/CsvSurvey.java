@@ -86,7 +86,8 @@ final class CsvSurvey {
       Line names = header.line;
       int position = columns.size();
       columns.add(
-          new ColumnProfile(settings, names.quoted().get(position) || names.cell(position).isEmpty()));
+          new ColumnProfile(
+              settings, names.quoted().get(position) || names.cell(position).isEmpty()));
     }
   }
 

@@ -128,7 +128,9 @@ public final class CsvValues {
   }
 
   private static boolean isDigits(String number) {
-    for (int i = number.startsWith("-") || number.startsWith("+") ? 1 : 0; i < number.length(); i++) {
+    for (int i = number.startsWith("-") || number.startsWith("+") ? 1 : 0;
+        i < number.length();
+        i++) {
       if (number.charAt(i) < '0' || number.charAt(i) > '9') {
         return false;
       }
@@ -202,7 +204,7 @@ public final class CsvValues {
     try {
       return switch (simple) {
         case STRING -> text;
-        case BOOLEAN -> text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false") ? Boolean.valueOf(text) : null;
+        case BOOLEAN -> isBoolean(text) ? Boolean.valueOf(text) : null;
         case DATE -> LocalDate.parse(text);
         case TIMESTAMP -> inMicros(OffsetDateTime.parse(text.replace(' ', 'T')));
         case TIMESTAMP_NTZ -> inMicros(LocalDateTime.parse(text.replace(' ', 'T')));
@@ -216,6 +218,10 @@ public final class CsvValues {
     } catch (DateTimeParseException e) {
       return null;
     }
+  }
+
+  static boolean isBoolean(String text) {
+    return text.equalsIgnoreCase("true") || text.equalsIgnoreCase("false");
   }
 
   private static @Nullable Object inMicros(TemporalAccessor time) {
@@ -236,7 +242,8 @@ public final class CsvValues {
     boolean inexact =
         Double.isInfinite(value)
             || (value == 0 && given.signum() != 0)
-            || (isDigits(text) && given.precision() <= 18
+            || (isDigits(text)
+                && given.precision() <= 18
                 && given.compareTo(new BigDecimal(value)) != 0
                 && given.compareTo(BigDecimal.valueOf(value)) != 0);
     return inexact ? null : near;

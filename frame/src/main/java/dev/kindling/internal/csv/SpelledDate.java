@@ -16,7 +16,12 @@ import org.jspecify.annotations.Nullable;
  * the text, and a month's name has become its number.
  */
 record SpelledDate(
-    Form form, int first, int second, int third, @Nullable LocalTime time, @Nullable ZoneOffset zone) {
+    Form form,
+    int first,
+    int second,
+    int third,
+    @Nullable LocalTime time,
+    @Nullable ZoneOffset zone) {
   private static final String WEEKDAY = "(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]{0,6},? )?";
   private static final String NAME = "([a-z]{3,9})\\.?";
   private static final String DAY = "(\\d{1,2})(?:st|nd|rd|th|\\.)?";
@@ -140,7 +145,9 @@ record SpelledDate(
     return hasShortYear() ? written + (written < 69 ? 2000 : 1900) : written;
   }
 
-  /** Outside these years, 4711-3-2 is more likely a code. Databases mark "never" with 1 and 9999. */
+  /**
+   * Outside these years, 4711-3-2 is more likely a code. Databases mark "never" with 1 and 9999.
+   */
   private static @Nullable LocalDate plausible(int year, int month, int day) {
     boolean usual = (year >= 1500 && year < 2500) || year == 1 || year == 9999;
     return usual ? valid(year, month, day) : null;

@@ -84,7 +84,9 @@ public final class ValueText {
       return value.toString();
     }
     String printed = value.toString();
-    if (!rounded && printed.indexOf('E') < 0 && (!printed.endsWith("0") || printed.endsWith(".0"))) {
+    if (!rounded
+        && printed.indexOf('E') < 0
+        && (!printed.endsWith("0") || printed.endsWith(".0"))) {
       return printed;
     }
     BigDecimal digits = new BigDecimal(printed);

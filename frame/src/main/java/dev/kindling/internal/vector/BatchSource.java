@@ -1,9 +1,9 @@
 package dev.kindling.internal.vector;
 
-import java.io.UncheckedIOException;
 import dev.kindling.frame.Schema;
 import java.io.Closeable;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;

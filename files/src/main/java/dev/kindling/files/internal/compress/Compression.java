@@ -1,21 +1,21 @@
 package dev.kindling.files.internal.compress;
 
-import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.kindling.internal.arrow.Decompressor;
+import io.airlift.compress.zstd.ZstdInputStream;
 import java.io.BufferedInputStream;
+import java.io.EOFException;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
-
-import io.airlift.compress.zstd.ZstdInputStream;
-import java.io.FilterInputStream;
-import java.io.EOFException;
+import java.nio.file.Path;
 import java.util.zip.GZIPInputStream;
 import java.util.zip.ZipException;
 import org.apache.commons.compress.compressors.bzip2.BZip2CompressorInputStream;
 import org.apache.commons.compress.compressors.lz4.FramedLZ4CompressorInputStream;
+import org.jspecify.annotations.Nullable;
 import org.tukaani.xz.XZInputStream;
 
 /** Unpacks gzip, bzip2, xz and Zstandard, which it knows by their first bytes. */

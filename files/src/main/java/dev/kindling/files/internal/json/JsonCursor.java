@@ -1,11 +1,5 @@
 package dev.kindling.files.internal.json;
 
-import java.nio.charset.Charset;
-import org.jspecify.annotations.Nullable;
-import java.io.IOException;
-import dev.kindling.frame.DataType;
-import java.io.InputStreamReader;
-import java.io.InputStream;
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonLocation;
 import com.fasterxml.jackson.core.JsonParser;
@@ -14,9 +8,15 @@ import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.StreamReadConstraints;
 import com.fasterxml.jackson.core.StreamReadFeature;
 import com.fasterxml.jackson.core.json.JsonReadFeature;
+import dev.kindling.frame.DataType;
 import dev.kindling.internal.util.ByteSource;
 import java.io.CharConversionException;
 import java.io.Closeable;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.Charset;
+import org.jspecify.annotations.Nullable;
 
 /** Steps from row to row of a JSON text: objects in an array, or one after another. */
 final class JsonCursor implements Closeable {

@@ -1,23 +1,24 @@
 package dev.kindling.files.internal.json;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Collection;
-import java.util.Set;
-import dev.kindling.internal.csv.CsvSettings;
-import java.util.ArrayList;
-import java.io.ByteArrayInputStream;
-import java.util.stream.IntStream;
-import java.util.Map;
-import java.util.regex.Pattern;
-import java.io.IOException;
-import java.util.function.BiFunction;
-import java.util.LinkedHashMap;
-import java.util.function.Consumer;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonToken;
 import dev.kindling.files.internal.json.JsonTree.Members;
+import dev.kindling.internal.csv.CsvSettings;
 import dev.kindling.internal.util.ByteSource;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the rows of a JSON file that is one object, as pandas and R write tables. */
 final class JsonLayouts {
@@ -63,14 +64,17 @@ final class JsonLayouts {
       return first.items();
     }
     JsonTree names = root.get("columns");
-    if (data != null && names != null && Set.of("columns", "index", "data").containsAll(root.keySet())) {
+    if (data != null
+        && names != null
+        && Set.of("columns", "index", "data").containsAll(root.keySet())) {
       return split(names.items(), root.get("index"), data.items());
     }
     Collection<JsonTree> columns = root.values();
     if (columns.stream()
         .allMatch(
             column ->
-                column instanceof JsonTree.Array && column.items().size() == first.items().size())) {
+                column instanceof JsonTree.Array
+                    && column.items().size() == first.items().size())) {
       notes.accept("The file is one object of arrays, and each is read as a column.");
       return transposed(root, first.items().size(), (column, row) -> column.items().get(row));
     }
@@ -109,9 +113,7 @@ final class JsonLayouts {
 
   private static List<JsonTree> labels(Collection<String> names) {
     boolean numbers = areCounts(names) && names.stream().noneMatch(name -> name.matches("0.+"));
-    return names.stream()
-        .<JsonTree>map(name -> new JsonTree.Scalar(name, !numbers))
-        .toList();
+    return names.stream().<JsonTree>map(name -> new JsonTree.Scalar(name, !numbers)).toList();
   }
 
   /** pandas' orient="split": the names, perhaps an index, and an array for each row. */

@@ -1,20 +1,23 @@
 package dev.kindling.files.internal.json;
 
-import java.io.OutputStream;
-import java.io.Writer;
-import dev.kindling.frame.Schema;
-import java.io.IOException;
-import dev.kindling.frame.Frame;
-import java.io.BufferedWriter;
-import java.io.OutputStreamWriter;
-import dev.kindling.frame.Row;
-import dev.kindling.internal.util.Json;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kindling.frame.Frame;
+import dev.kindling.frame.Row;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.util.Json;
+import java.io.BufferedWriter;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.Writer;
+
 /** Writes an object for each row: as one array, or as JSON Lines. */
 public final class JsonPrinter {
   private JsonPrinter() {}
 
-  public static void print(Schema schema, Iterable<Frame> frames, boolean lines, OutputStream stream)
+  public static void print(
+      Schema schema, Iterable<Frame> frames, boolean lines, OutputStream stream)
       throws IOException {
     // A reader of JSON would keep only one of two members with the same name.
     schema.names().forEach(schema::indexOf);

@@ -1,24 +1,24 @@
 package dev.kindling.files.internal.json;
 
-import org.jspecify.annotations.Nullable;
-import dev.kindling.frame.DataType;
-import dev.kindling.internal.vector.StructVector;
-import dev.kindling.frame.Schema;
-import dev.kindling.internal.vector.VectorBuilder;
-import dev.kindling.internal.vector.BatchSource;
-import dev.kindling.internal.csv.DateReading;
-import java.util.Base64;
-import dev.kindling.internal.vector.ListBuilder;
-import dev.kindling.internal.vector.StructBuilder;
-import dev.kindling.internal.vector.ConversionException;
-import java.nio.charset.Charset;
-import dev.kindling.frame.DataType.Simple;
-import dev.kindling.internal.csv.CsvValues;
-import java.io.IOException;
-import dev.kindling.internal.csv.CsvSettings;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.DataType.Simple;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.csv.CsvSettings;
+import dev.kindling.internal.csv.CsvValues;
+import dev.kindling.internal.csv.DateReading;
 import dev.kindling.internal.util.ByteSource;
+import dev.kindling.internal.vector.BatchSource;
+import dev.kindling.internal.vector.ConversionException;
+import dev.kindling.internal.vector.ListBuilder;
+import dev.kindling.internal.vector.StructBuilder;
+import dev.kindling.internal.vector.StructVector;
+import dev.kindling.internal.vector.VectorBuilder;
+import java.io.IOException;
+import java.nio.charset.Charset;
+import java.util.Base64;
+import org.jspecify.annotations.Nullable;
 
 /** The typed rows of a JSON file. */
 public final class JsonRows implements BatchSource {

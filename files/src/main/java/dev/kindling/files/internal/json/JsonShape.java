@@ -1,26 +1,26 @@
 package dev.kindling.files.internal.json;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.Set;
-import dev.kindling.frame.DataType;
-import java.math.BigDecimal;
-import java.util.Locale;
-import java.util.stream.Collectors;
-import java.util.EnumSet;
-import dev.kindling.frame.Schema;
-import dev.kindling.frame.Field;
-import java.util.ArrayList;
-import dev.kindling.internal.csv.DateReading;
-import dev.kindling.internal.util.ValueText;
-import java.util.Map;
-import dev.kindling.frame.DataType.Simple;
-import dev.kindling.internal.csv.CsvValues;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import dev.kindling.internal.csv.CsvSettings;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.DataType.Simple;
+import dev.kindling.frame.Field;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.csv.CsvSettings;
+import dev.kindling.internal.csv.CsvValues;
+import dev.kindling.internal.csv.DateReading;
+import dev.kindling.internal.util.ValueText;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** What the values at one place of the rows have been, and so the type that holds them all. */
 final class JsonShape {
@@ -143,7 +143,8 @@ final class JsonShape {
       throw new IllegalArgumentException("the number " + number + " is too large.", e);
     }
     longs = longs && CsvValues.fits(number, Simple.LONG);
-    doubles = doubles && Math.abs((long) digits.scale()) < 900 && CsvValues.fits(number, Simple.DOUBLE);
+    doubles =
+        doubles && Math.abs((long) digits.scale()) < 900 && CsvValues.fits(number, Simple.DOUBLE);
     wholeDigits = Math.max(wholeDigits, (long) digits.precision() - digits.scale());
     scale = Math.max(scale, digits.scale());
   }
@@ -210,7 +211,8 @@ final class JsonShape {
           case OBJECTS -> fields.isEmpty() ? Simple.STRING : structType();
         };
     if (hasMissing && type != Simple.STRING) {
-      settings.notes.accept("In column `" + path + "`, the texts \"\" and \"NA\" are read as null.");
+      settings.notes.accept(
+          "In column `" + path + "`, the texts \"\" and \"NA\" are read as null.");
     }
     return type;
   }

@@ -1,15 +1,15 @@
 package dev.kindling.files.internal.json;
 
-import java.util.stream.Collectors;
-import java.util.Map;
-import java.util.StringJoiner;
-import java.util.List;
-import java.io.IOException;
-import java.util.ArrayList;
-import dev.kindling.internal.util.Json;
-import java.util.LinkedHashMap;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import dev.kindling.internal.util.Json;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.stream.Collectors;
 
 /** A JSON value in memory. A scalar keeps its spelling, so no digit is lost. */
 sealed interface JsonTree {

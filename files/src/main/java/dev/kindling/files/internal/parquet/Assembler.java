@@ -1,20 +1,20 @@
 package dev.kindling.files.internal.parquet;
 
-import java.util.stream.IntStream;
-import dev.kindling.internal.vector.ListBuilder;
-import dev.kindling.internal.vector.ConversionException;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.kindling.frame.Schema;
-import dev.kindling.internal.vector.VectorBuilder;
-import dev.kindling.frame.Field;
 import dev.kindling.frame.DataType;
+import dev.kindling.frame.Field;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.vector.ConversionException;
+import dev.kindling.internal.vector.ListBuilder;
 import dev.kindling.internal.vector.StructBuilder;
+import dev.kindling.internal.vector.VectorBuilder;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.column.impl.ColumnReaderImpl;
 import org.apache.parquet.io.api.PrimitiveConverter;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Puts a value together from Parquet's flat columns. Each entry of a column has two levels: how

@@ -1,15 +1,15 @@
 package dev.kindling.files.internal.parquet;
 
-import java.io.OutputStream;
-import java.util.List;
-import java.util.zip.CRC32;
-import java.util.Set;
-import java.io.ByteArrayOutputStream;
-import java.util.LinkedHashSet;
-import java.io.IOException;
-import java.util.Arrays;
-import java.util.ArrayList;
 import io.airlift.compress.snappy.SnappyCompressor;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.zip.CRC32;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.Encoding;

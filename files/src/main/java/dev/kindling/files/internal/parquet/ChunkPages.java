@@ -1,19 +1,18 @@
 package dev.kindling.files.internal.parquet;
 
-import org.jspecify.annotations.Nullable;
-import java.util.zip.CRC32;
-import java.io.UncheckedIOException;
-import java.io.ByteArrayInputStream;
-import java.io.BufferedInputStream;
-import java.io.InputStream;
 import dev.kindling.internal.vector.ConversionException;
-import java.io.IOException;
-import java.util.Objects;
 import io.airlift.compress.Decompressor;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import io.airlift.compress.snappy.SnappyDecompressor;
 import io.airlift.compress.zstd.ZstdInputStream;
+import java.io.BufferedInputStream;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
+import java.util.Objects;
+import java.util.zip.CRC32;
 import java.util.zip.GZIPInputStream;
 import org.apache.parquet.bytes.BytesInput;
 import org.apache.parquet.column.Encoding;
@@ -31,6 +30,7 @@ import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
 import org.apache.parquet.format.Util;
 import org.brotli.dec.BrotliInputStream;
+import org.jspecify.annotations.Nullable;
 
 /** The pages of one column of a row group, read and unpacked as they are needed. */
 final class ChunkPages implements PageReader {
@@ -51,7 +51,10 @@ final class ChunkPages implements PageReader {
     column = chunk.getMeta_data();
     long start = column.getData_page_offset();
     if (column.getDictionary_page_offset() > 0) {
-      start = start > 0 ? Math.min(start, column.getDictionary_page_offset()) : column.getDictionary_page_offset();
+      start =
+          start > 0
+              ? Math.min(start, column.getDictionary_page_offset())
+              : column.getDictionary_page_offset();
     }
     in = new BufferedInputStream(new FileRange(file, start, file.size() - start), 512);
     PageHeader first = Util.readPageHeader(in);

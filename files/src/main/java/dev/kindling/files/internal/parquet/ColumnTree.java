@@ -1,21 +1,20 @@
 package dev.kindling.files.internal.parquet;
 
-import java.util.Base64;
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.Schema;
 import dev.kindling.internal.arrow.ArrowFields;
 import dev.kindling.internal.vector.ConversionException;
-import java.util.List;
-import dev.kindling.frame.Schema;
-import dev.kindling.frame.DataType;
-import java.util.Objects;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.Iterator;
+import java.util.List;
+import java.util.Objects;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.FieldRepetitionType;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.SchemaElement;
-import org.apache.parquet.format.Type;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type.Repetition;
@@ -58,9 +57,11 @@ final class ColumnTree {
   /** Parquet has no durations. pandas and Polars write them as integers, and tell Arrow. */
   private static List<ArrowFields.Leaf> hints(FileMetaData footer) {
     long count = footer.getSchema().stream().filter(SchemaElement::isSetType).count();
-    for (KeyValue entry : Objects.requireNonNullElse(footer.getKey_value_metadata(), List.<KeyValue>of())) {
+    for (KeyValue entry :
+        Objects.requireNonNullElse(footer.getKey_value_metadata(), List.<KeyValue>of())) {
       if (entry.getKey().equals(ARROW_SCHEMA)) {
-        List<ArrowFields.Leaf> hints = ArrowFields.leaves(Base64.getDecoder().decode(entry.getValue()));
+        List<ArrowFields.Leaf> hints =
+            ArrowFields.leaves(Base64.getDecoder().decode(entry.getValue()));
         return hints.size() == count ? hints : List.of();
       }
     }

@@ -1,8 +1,8 @@
 package dev.kindling.files.internal.parquet;
 
 import java.io.IOException;
-import java.nio.ByteBuffer;
 import java.io.InputStream;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 
 /** Some bytes of a file. Many ranges can be read from one channel in turns. */

@@ -1,23 +1,22 @@
 package dev.kindling.files.internal.parquet;
 
-import java.time.Instant;
-import java.nio.ByteOrder;
-import org.jspecify.annotations.Nullable;
 import dev.kindling.frame.DataType;
-import java.math.BigDecimal;
-import java.time.LocalTime;
-import java.math.BigInteger;
-import dev.kindling.internal.vector.BytesBuilder;
-import dev.kindling.internal.vector.VectorBuilder;
-import java.util.function.Function;
-import java.nio.ByteBuffer;
-import dev.kindling.internal.arrow.Widening;
-import dev.kindling.internal.vector.FixedBuilder;
-import java.util.UUID;
-import dev.kindling.internal.vector.ConversionException;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.internal.arrow.ArrowFields;
+import dev.kindling.internal.arrow.Widening;
+import dev.kindling.internal.vector.BytesBuilder;
+import dev.kindling.internal.vector.ConversionException;
+import dev.kindling.internal.vector.FixedBuilder;
+import dev.kindling.internal.vector.VectorBuilder;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.time.Instant;
+import java.time.LocalTime;
+import java.util.UUID;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.function.ToLongFunction;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.format.ConvertedType;
@@ -27,6 +26,7 @@ import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.SchemaElement;
 import org.apache.parquet.format.TimeUnit;
 import org.apache.parquet.format.Type;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The type that holds every value of a Parquet column.
@@ -48,7 +48,8 @@ record LeafType(DataType type, BiConsumer<ColumnReader, VectorBuilder> copy) {
       return decimal(element.getType(), logical.getDECIMAL());
     }
     if (converted == ConvertedType.DECIMAL) {
-      return decimal(element.getType(), new DecimalType(element.getScale(), element.getPrecision()));
+      return decimal(
+          element.getType(), new DecimalType(element.getScale(), element.getPrecision()));
     }
     return switch (element.getType()) {
       case BOOLEAN -> boxed(Simple.BOOLEAN, ColumnReader::getBoolean);
@@ -95,7 +96,8 @@ record LeafType(DataType type, BiConsumer<ColumnReader, VectorBuilder> copy) {
           isInstant ? Simple.TIMESTAMP : Simple.TIMESTAMP_NTZ,
           nanosIn(logical.getTIMESTAMP().getUnit()));
     }
-    if (converted == ConvertedType.TIMESTAMP_MILLIS || converted == ConvertedType.TIMESTAMP_MICROS) {
+    if (converted == ConvertedType.TIMESTAMP_MILLIS
+        || converted == ConvertedType.TIMESTAMP_MICROS) {
       return micros(Simple.TIMESTAMP, converted == ConvertedType.TIMESTAMP_MILLIS ? MILLI : MICRO);
     }
     if (logical.isSetTIME() || converted == ConvertedType.TIME_MICROS) {

@@ -1,27 +1,27 @@
 package dev.kindling.files.internal.parquet;
 
-import java.nio.ByteOrder;
-import org.jspecify.annotations.Nullable;
-import dev.kindling.internal.vector.StructVector;
-import java.nio.file.Path;
-import dev.kindling.internal.arrow.ArrowReader;
-import dev.kindling.frame.Schema;
-import dev.kindling.internal.vector.BatchSource;
-import java.nio.ByteBuffer;
-import dev.kindling.internal.util.ValueText;
-import java.io.BufferedInputStream;
-import dev.kindling.internal.vector.StructBuilder;
-import dev.kindling.internal.vector.ConversionException;
-import java.io.IOException;
-import java.util.Objects;
-import java.util.Iterator;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.arrow.ArrowReader;
+import dev.kindling.internal.util.ValueText;
+import dev.kindling.internal.vector.BatchSource;
+import dev.kindling.internal.vector.ConversionException;
+import dev.kindling.internal.vector.StructBuilder;
+import dev.kindling.internal.vector.StructVector;
+import java.io.BufferedInputStream;
+import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
+import java.nio.file.Path;
+import java.util.Iterator;
+import java.util.Objects;
 import java.util.function.DoubleConsumer;
 import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Util;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a Parquet file. It holds one page of each column, however large a row group is. */
 public final class ParquetReader implements BatchSource {
@@ -121,7 +121,9 @@ public final class ParquetReader implements BatchSource {
       throw e;
     } catch (IOException | RuntimeException | StackOverflowError e) {
       throw new IllegalArgumentException(
-          "the Parquet file is damaged: " + ValueText.brief(Objects.toString(e.getMessage(), "it cannot be decoded")), e);
+          "the Parquet file is damaged: "
+              + ValueText.brief(Objects.toString(e.getMessage(), "it cannot be decoded")),
+          e);
     }
   }
 

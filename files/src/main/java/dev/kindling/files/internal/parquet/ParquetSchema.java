@@ -1,18 +1,17 @@
 package dev.kindling.files.internal.parquet;
 
-import dev.kindling.internal.arrow.ArrowWriter;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import dev.kindling.frame.DataType;
-import dev.kindling.frame.Schema;
+import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
-import java.util.ArrayList;
-import java.util.Base64;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.arrow.ArrowWriter;
+import dev.kindling.internal.vector.ConversionException;
 import dev.kindling.internal.vector.Types;
 import java.io.ByteArrayOutputStream;
-import dev.kindling.internal.vector.ConversionException;
-import dev.kindling.frame.DataType.Simple;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Base64;
+import java.util.List;
 import org.apache.parquet.format.ConvertedType;
 import org.apache.parquet.format.DateType;
 import org.apache.parquet.format.DecimalType;
@@ -36,6 +35,7 @@ import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.PrimitiveType;
 import org.apache.parquet.schema.PrimitiveType.PrimitiveTypeName;
 import org.apache.parquet.schema.Type.Repetition;
+import org.jspecify.annotations.Nullable;
 
 /** A frame's schema as the footer lists it, and as the encoders take it. */
 final class ParquetSchema {
@@ -84,7 +84,10 @@ final class ParquetSchema {
       return new GroupType(
           repetition, name, new GroupType(Repetition.REPEATED, "key_value", key, value));
     }
-    Type stored = type instanceof DataType.Decimal decimal ? decimal(element, decimal) : simple(element, (Simple) type);
+    Type stored =
+        type instanceof DataType.Decimal decimal
+            ? decimal(element, decimal)
+            : simple(element, (Simple) type);
     element.setType(stored);
     return new PrimitiveType(repetition, primitiveName(stored), element.getType_length(), name);
   }
@@ -121,7 +124,8 @@ final class ParquetSchema {
       case NULL -> annotate(element, LogicalType.UNKNOWN(new NullType()), null);
       case BYTE -> annotate(element, integer(8), ConvertedType.INT_8);
       case SHORT -> annotate(element, integer(16), ConvertedType.INT_16);
-      case STRING, VARIANT -> annotate(element, LogicalType.STRING(new StringType()), ConvertedType.UTF8);
+      case STRING, VARIANT ->
+          annotate(element, LogicalType.STRING(new StringType()), ConvertedType.UTF8);
       case DATE -> annotate(element, LogicalType.DATE(new DateType()), ConvertedType.DATE);
       case TIMESTAMP ->
           annotate(
@@ -132,7 +136,9 @@ final class ParquetSchema {
           annotate(element, LogicalType.TIMESTAMP(new TimestampType(false, micros)), null);
       case TIME ->
           annotate(
-              element, LogicalType.TIME(new TimeType(false, TimeUnit.NANOS(new NanoSeconds()))), null);
+              element,
+              LogicalType.TIME(new TimeType(false, TimeUnit.NANOS(new NanoSeconds()))),
+              null);
       default -> {}
     }
     return switch (type) {

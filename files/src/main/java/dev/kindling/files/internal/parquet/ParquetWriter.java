@@ -1,22 +1,23 @@
 package dev.kindling.files.internal.parquet;
 
-import dev.kindling.internal.arrow.ArrowWriter;
-import java.nio.ByteOrder;
-import java.util.List;
-import dev.kindling.frame.Frame;
-import dev.kindling.internal.vector.StructVector;
-import dev.kindling.frame.Schema;
-import java.nio.ByteBuffer;
-import java.util.ArrayList;
-import java.io.ByteArrayOutputStream;
-import dev.kindling.internal.vector.Frames;
-import java.io.OutputStream;
-import java.util.Map;
-import java.io.IOException;
-import java.util.LinkedHashMap;
-import java.util.Iterator;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.arrow.ArrowWriter;
+import dev.kindling.internal.vector.Frames;
+import dev.kindling.internal.vector.StructVector;
 import io.airlift.compress.snappy.SnappyCompressor;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import org.apache.parquet.column.ColumnDescriptor;
 import org.apache.parquet.column.ColumnWriteStore;
 import org.apache.parquet.column.ColumnWriter;
@@ -51,7 +52,8 @@ public final class ParquetWriter {
     out.write(MAGIC);
     Group group = writer.new Group();
     for (Frame frame : frames) {
-      for (var pieces = ArrowWriter.split(Frames.unwrap(frame), GROUP_BYTES / 4); pieces.hasNext(); ) {
+      for (var pieces = ArrowWriter.split(Frames.unwrap(frame), GROUP_BYTES / 4);
+          pieces.hasNext(); ) {
         group.add(pieces.next());
         if (group.bytes >= GROUP_BYTES) {
           group.finish();
@@ -122,7 +124,11 @@ public final class ParquetWriter {
     Util.writeFileMetaData(footer, bytes);
     bytes.writeTo(out);
     out.write(
-        ByteBuffer.allocate(8).order(ByteOrder.LITTLE_ENDIAN).putInt(bytes.size()).put(MAGIC).array());
+        ByteBuffer.allocate(8)
+            .order(ByteOrder.LITTLE_ENDIAN)
+            .putInt(bytes.size())
+            .put(MAGIC)
+            .array());
     out.flush();
   }
 }

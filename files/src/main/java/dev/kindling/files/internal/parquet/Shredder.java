@@ -1,16 +1,16 @@
 package dev.kindling.files.internal.parquet;
 
-import dev.kindling.internal.vector.FixedVector;
-import java.util.List;
 import dev.kindling.frame.DataType;
+import dev.kindling.frame.DataType.Simple;
+import dev.kindling.internal.vector.BytesVector;
+import dev.kindling.internal.vector.FixedVector;
+import dev.kindling.internal.vector.ListVector;
 import dev.kindling.internal.vector.StructVector;
+import dev.kindling.internal.vector.Vector;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
-import dev.kindling.internal.vector.BytesVector;
-import dev.kindling.internal.vector.ListVector;
-import dev.kindling.frame.DataType.Simple;
-import dev.kindling.internal.vector.Vector;
 import java.util.Iterator;
+import java.util.List;
 import org.apache.parquet.column.ColumnWriter;
 import org.apache.parquet.io.api.Binary;
 

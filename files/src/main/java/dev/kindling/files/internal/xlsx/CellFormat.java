@@ -1,11 +1,12 @@
 package dev.kindling.files.internal.xlsx;
 
 import dev.kindling.internal.util.ValueText;
-import java.util.regex.Pattern;
 import java.time.Duration;
 import java.time.LocalDateTime;
-import java.util.Locale;
 import java.time.LocalTime;
+import java.util.Locale;
+import java.util.regex.Pattern;
+
 /**
  * What a cell's number format says about its value.
  *
@@ -31,7 +32,8 @@ record CellFormat(Kind kind, int digits) {
   static CellFormat builtIn(int id) {
     Kind kind =
         switch (id) {
-          case 14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 55, 56, 57, 58 -> Kind.DATE;
+          case 14, 15, 16, 17, 27, 28, 29, 30, 31, 36, 50, 51, 52, 53, 54, 55, 56, 57, 58 ->
+              Kind.DATE;
           case 18, 19, 20, 21, 32, 33, 34, 35, 45, 47 -> Kind.TIME;
           case 22 -> Kind.DATE_TIME;
           case 46 -> Kind.DURATION;

@@ -1,9 +1,10 @@
 package dev.kindling.files.internal.xlsx;
 
-import java.time.LocalDate;
 import java.time.Duration;
+import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
+
 /** Excel's dates: days since the end of 1899, or since 1904, kept to the millisecond. */
 final class SerialDates {
   static final double MILLIS_IN_DAY = 86_400_000;

@@ -1,14 +1,14 @@
 package dev.kindling.files.internal.xlsx;
 
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.regex.Matcher;
-import java.util.ArrayList;
 import dev.kindling.internal.util.ValueText;
-import java.util.regex.Pattern;
-import java.io.IOException;
-import java.util.Objects;
 import java.io.Closeable;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the rows of a sheet that hold something. A formula counts as its saved result. */
 final class SheetCells implements Closeable {
@@ -60,7 +60,9 @@ final class SheetCells implements Closeable {
       }
       return null;
     } catch (NumberFormatException | IndexOutOfBoundsException e) {
-      throw (IOException) xml.damaged("has a number or an address in row " + row + " that cannot be right").initCause(e);
+      throw (IOException)
+          xml.damaged("has a number or an address in row " + row + " that cannot be right")
+              .initCause(e);
     }
   }
 
@@ -132,7 +134,9 @@ final class SheetCells implements Closeable {
   /** Strict workbooks spell dates out. A sheet has no time zones, though some writers add a Z. */
   private static String isoDate(String stored, CellFormat format) {
     String time = stored.replaceFirst("Z$", "");
-    return format.kind() == CellFormat.Kind.DATE ? time.replaceFirst("T00:00:00(\\.0+)?$", "") : time;
+    return format.kind() == CellFormat.Kind.DATE
+        ? time.replaceFirst("T00:00:00(\\.0+)?$", "")
+        : time;
   }
 
   private void addMerge(String range) {

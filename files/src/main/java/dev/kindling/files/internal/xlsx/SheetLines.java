@@ -1,17 +1,17 @@
 package dev.kindling.files.internal.xlsx;
 
-import dev.kindling.internal.csv.Line;
-import java.util.Map;
-import java.util.HashMap;
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.io.IOException;
-import java.util.Objects;
-import java.util.ArrayList;
-import java.util.BitSet;
 import dev.kindling.files.internal.xlsx.SheetCells.Cell;
 import dev.kindling.files.internal.xlsx.SheetCells.CellRow;
 import dev.kindling.files.internal.xlsx.SheetCells.Merge;
+import dev.kindling.internal.csv.Line;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a sheet as lines, from its first column and down to its last value. */
 final class SheetLines implements Line.Cursor {

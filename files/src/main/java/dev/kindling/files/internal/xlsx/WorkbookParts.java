@@ -1,13 +1,13 @@
 package dev.kindling.files.internal.xlsx;
 
-import java.util.Map;
-import java.util.HashMap;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /** What the sheets of a workbook share: their names, strings, formats and calendar. */
 final class WorkbookParts {
@@ -28,7 +28,8 @@ final class WorkbookParts {
 
   WorkbookParts(ZipFile zip) throws IOException {
     this.zip = zip;
-    String workbook = zip.getEntry("_rels/.rels") == null ? null : find(links(""), "/officeDocument");
+    String workbook =
+        zip.getEntry("_rels/.rels") == null ? null : find(links(""), "/officeDocument");
     if (workbook == null || !workbook.endsWith("workbook.xml")) {
       throw new IllegalArgumentException(
           "this is a zip archive, but no xlsx workbook. Unpack it, or save the sheet as .xlsx.");
@@ -49,12 +50,15 @@ final class WorkbookParts {
   private Map<String, Link> links(String part) throws IOException {
     String folder = part.substring(0, part.lastIndexOf('/') + 1);
     Map<String, Link> links = new LinkedHashMap<>();
-    try (XmlPart xml = new XmlPart(zip, folder + "_rels/" + part.substring(folder.length()) + ".rels")) {
+    try (XmlPart xml =
+        new XmlPart(zip, folder + "_rels/" + part.substring(folder.length()) + ".rels")) {
       while (xml.next() != null) {
         String target = xml.attribute("Target");
         links.put(
             xml.attribute("Id"),
-            new Link(xml.attribute("Type"), target.startsWith("/") ? target.substring(1) : folder + target));
+            new Link(
+                xml.attribute("Type"),
+                target.startsWith("/") ? target.substring(1) : folder + target));
       }
     }
     return links;

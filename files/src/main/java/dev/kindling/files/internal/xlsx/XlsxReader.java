@@ -1,22 +1,22 @@
 package dev.kindling.files.internal.xlsx;
 
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import dev.kindling.internal.csv.CsvRows;
-import java.util.stream.Collectors;
-import dev.kindling.internal.csv.Line;
-import dev.kindling.internal.util.Names;
-import java.nio.file.Path;
-import dev.kindling.internal.vector.BatchSource;
-import java.util.ArrayList;
-import java.io.IOException;
-import dev.kindling.internal.csv.Dialect;
-import java.util.Objects;
-import dev.kindling.internal.csv.CsvSettings;
 import dev.kindling.files.internal.xlsx.SheetCells.CellRow;
 import dev.kindling.files.internal.xlsx.WorkbookParts.Sheet;
+import dev.kindling.internal.csv.CsvRows;
+import dev.kindling.internal.csv.CsvSettings;
+import dev.kindling.internal.csv.Dialect;
+import dev.kindling.internal.csv.Line;
+import dev.kindling.internal.util.Names;
+import dev.kindling.internal.vector.BatchSource;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
+import org.jspecify.annotations.Nullable;
 
 /** Opens a sheet of a workbook. Its header and types are found as those of a CSV file are. */
 public final class XlsxReader {
@@ -91,7 +91,11 @@ public final class XlsxReader {
       }
       if (rows.errors > 0) {
         settings.notes.accept(
-            "Cells with an error are read as null: " + rows.errors + ", such as " + rows.firstError + ".");
+            "Cells with an error are read as null: "
+                + rows.errors
+                + ", such as "
+                + rows.firstError
+                + ".");
       }
       return new SheetLines.Layout(
           skipped,

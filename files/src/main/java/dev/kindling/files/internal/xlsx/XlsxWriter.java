@@ -1,21 +1,21 @@
 package dev.kindling.files.internal.xlsx;
 
-import java.time.Instant;
-import java.util.List;
-import dev.kindling.frame.Frame;
 import dev.kindling.frame.DataType;
-import java.math.BigDecimal;
+import dev.kindling.frame.DataType.Simple;
+import dev.kindling.frame.Frame;
 import dev.kindling.frame.Row;
 import dev.kindling.frame.Schema;
-import java.time.LocalDate;
-import java.time.LocalDateTime;
 import dev.kindling.internal.util.Json;
 import dev.kindling.internal.util.ValueText;
-import java.io.OutputStream;
-import dev.kindling.frame.DataType.Simple;
 import java.io.IOException;
-import java.util.Objects;
+import java.io.OutputStream;
+import java.math.BigDecimal;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
 import org.dhatim.fastexcel.Workbook;
 import org.dhatim.fastexcel.Worksheet;
 
@@ -94,7 +94,10 @@ public final class XlsxWriter {
     } else if (value instanceof LocalDateTime time && SerialDates.holds(time)) {
       boolean whole = time.truncatedTo(ChronoUnit.SECONDS).equals(time);
       putSerial(column, time, whole ? "yyyy-mm-dd hh:mm:ss" : "yyyy-mm-dd hh:mm:ss.000");
-    } else if (value instanceof Number || value instanceof LocalDate || value instanceof LocalDateTime || value instanceof Instant) {
+    } else if (value instanceof Number
+        || value instanceof LocalDate
+        || value instanceof LocalDateTime
+        || value instanceof Instant) {
       sheet.inlineString(row, column, ValueText.exact(value));
     } else {
       putText(column, Json.cell(value));

@@ -1,14 +1,14 @@
 package dev.kindling.files.internal.xlsx;
 
-import org.jspecify.annotations.Nullable;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import java.io.BufferedReader;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.Reader;
 import java.nio.charset.CharacterCodingException;
 import java.util.Objects;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import java.io.Closeable;
-import java.io.Reader;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipException;
 import java.util.zip.ZipFile;
@@ -16,6 +16,7 @@ import javax.xml.stream.XMLInputFactory;
 import javax.xml.stream.XMLStreamConstants;
 import javax.xml.stream.XMLStreamException;
 import javax.xml.stream.XMLStreamReader;
+import org.jspecify.annotations.Nullable;
 
 /** One XML file of a workbook, read tag by tag. Damage is a {@link ZipException}. */
 final class XmlPart implements Closeable {

@@ -2,6 +2,7 @@ package dev.kindling.files.internal.xlsx;
 
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+
 /** Excel's spelling, _x0001_, of the characters that XML cannot hold. */
 final class XmlText {
   private static final Pattern ESCAPED = Pattern.compile("_x(\\p{XDigit}{4})_");
