@@ -30,17 +30,7 @@ import picocli.CommandLine.Option;
       "  kindling apply --file cars.csv --group-by am --fn fit.R"
     })
 final class ApplyCommand implements Callable<Integer> {
-  @Option(names = "--table", paramLabel = "NAME", description = "Takes the rows of a table.")
-  @Nullable String table;
-
-  @Option(names = "--sql", paramLabel = "QUERY", description = "Takes the rows of a query.")
-  @Nullable String sql;
-
-  @Option(
-      names = "--file",
-      paramLabel = "LOCAL.csv",
-      description = "Takes the rows of a CSV file on this machine.")
-  @Nullable Path file;
+  @Mixin InputOptions input = new InputOptions();
 
   @Option(
       names = "--group-by",
@@ -63,44 +53,25 @@ final class ApplyCommand implements Callable<Integer> {
   @Nullable String function;
 
   @Option(
-      names = "--save-as",
-      paramLabel = "TABLE",
-      description = "Writes the result to a table, and prints nothing.")
-  @Nullable String saveAs;
-
-  @Option(
       names = "--keep-going",
       description = "Goes on after a group fails, and adds a column `error` that says why it did.")
   boolean keepGoing;
 
   @Mixin ScriptOptions script = new ScriptOptions();
   @Mixin ParameterOptions parameters = new ParameterOptions();
-  @Mixin SaveOptions save = new SaveOptions();
-  @Mixin OutputOptions output = new OutputOptions();
-  @Mixin CsvOptions csv = new CsvOptions();
+  @Mixin ResultOptions result = new ResultOptions();
   @Mixin ConnectionOptions connection = new ConnectionOptions();
 
   @Override
   public Integer call() throws IOException {
-    if (Stream.of(table, sql, file).filter(Objects::nonNull).count() != 1) {
-      throw new IllegalArgumentException("give one of --table, --sql and --file.");
-    }
-    if (saveAs != null) {
-      if (output.file != null || output.format != null) {
-        throw new IllegalArgumentException(
-            "--save-as prints nothing, so it takes neither -o nor --format.");
-      }
-      save.check(connection);
-    } else if (save.isGiven()) {
-      throw new IllegalArgumentException(
-          "--append, --overwrite, --upsert and the other options of a table need --save-as TABLE.");
-    }
-    output.check();
-    Schema declared = declared(columns);
+    input.check();
+    input.pin.requireBoardUsed();
+    result.check(connection);
+    Schema declared = ResultOptions.declared(columns);
     Map<String, Object> values = parameters.values();
-    Frame local = file == null ? null : csv.read(file);
+    Frame local = input.readLocal();
     if (script.isChosen(function)) {
-      return execute(script.load(function, parameters, sql), local, declared, values);
+      return execute(script.load(function, parameters, input.sql), local, declared, values);
     }
     try (Program program = FunctionSource.compile(Objects.requireNonNull(function), values)) {
       requireUsed(values.keySet(), FunctionSource.assign(program, values));
@@ -116,47 +87,27 @@ final class ApplyCommand implements Callable<Integer> {
       throws IOException {
     return connection.use(
         spark -> {
-          Table input =
-              (local != null
-                      ? spark.copyTo(local)
-                      : sql != null
-                          ? spark.sql(sql, values)
-                          : spark.table(Objects.requireNonNull(table)))
-                  .groupBy(keys.toArray(String[]::new));
-          Table result = run(compiled, input, declared);
-          if (saveAs != null) {
-            save.save(result, saveAs, OptionalLong.empty());
-          } else {
-            output.write(out -> output.print(result, out));
-          }
+          Table rows = input.open(spark, local, values).groupBy(keys.toArray(String[]::new));
+          result.deliver(run(compiled, rows, declared));
         });
   }
 
-  private Table run(FrameFunction compiled, Table input, @Nullable Schema declared) {
+  private Table run(FrameFunction compiled, Table rows, @Nullable Schema declared) {
     if (keepGoing) {
-      return declared == null ? input.tryApply(compiled) : input.tryApply(declared, compiled);
+      return declared == null ? rows.tryApply(compiled) : rows.tryApply(declared, compiled);
     }
-    return declared == null ? input.apply(compiled) : input.apply(declared, compiled);
+    return declared == null ? rows.apply(compiled) : rows.apply(declared, compiled);
   }
 
   /** A misspelled parameter would leave the function with its default, and no sign of that. */
   private void requireUsed(Set<String> given, Set<String> usedByFunction) {
     for (String name : given) {
       if (!usedByFunction.contains(name)
-          && (sql == null || !FunctionParameters.mentions(sql, ":" + name))) {
+          && (input.sql == null || !FunctionParameters.mentions(input.sql, ":" + name))) {
         throw new IllegalArgumentException(
             "--param %s is not used. Write :%s in --sql or %s in a lambda, or give the class of FILE.java a static field of that name."
                 .formatted(name, name, name));
       }
-    }
-  }
-
-  static @Nullable Schema declared(@Nullable String columns) {
-    try {
-      return columns == null ? null : Schema.parse(columns);
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(
-          "--columns is not Spark DDL such as \"id long, x double\": " + e.getMessage(), e);
     }
   }
 }

@@ -23,7 +23,7 @@ final class InputOptions {
   @Option(
       names = "--file",
       paramLabel = "FILE",
-      description = "Takes the rows of a file on this machine.")
+      description = "Takes the rows of a file on this machine, such as a CSV or Parquet file.")
   @Nullable Path file;
 
   @Mixin PinSource pin = new PinSource();

@@ -18,6 +18,13 @@ final class PinSource {
 
   @Mixin BoardOptions board = new BoardOptions();
 
+  /** For a command in which the board serves nothing else. */
+  void requireBoardUsed() {
+    if (name == null && board.place != null) {
+      throw new IllegalArgumentException("--board needs --pin NAME.");
+    }
+  }
+
   /** The pin's rows, or null if no pin is named. */
   @Nullable Frame read() {
     if (name == null && version != null) {

@@ -1,6 +1,7 @@
 package dev.kindling.cli;
 
 import dev.kindling.Table;
+import dev.kindling.frame.Schema;
 import java.io.IOException;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,16 @@ final class ResultOptions {
           "--append, --overwrite, --upsert and the other options of a table need --save-as TABLE.");
     }
     output.check();
+  }
+
+  /** The schema that {@code --columns} gives, if it is given. */
+  static @Nullable Schema declared(@Nullable String columns) {
+    try {
+      return columns == null ? null : Schema.parse(columns);
+    } catch (IllegalArgumentException e) {
+      throw new IllegalArgumentException(
+          "--columns is not Spark DDL such as \"id long, x double\": " + e.getMessage(), e);
+    }
   }
 
   void deliver(Table result) throws IOException {

@@ -81,7 +81,7 @@ final class ScoreCommand implements Callable<Integer> {
   public Integer call() throws IOException {
     input.check();
     result.check(connection);
-    Schema added = ApplyCommand.declared(columns);
+    Schema added = ResultOptions.declared(columns);
     FrameFunction scorer = scorer();
     Frame local = input.readLocal();
     return connection.use(

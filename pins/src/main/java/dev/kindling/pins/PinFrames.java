@@ -4,6 +4,12 @@ import dev.kindling.files.DataFiles;
 import dev.kindling.files.FileFormat;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.util.Names;
+import dev.kindling.internal.rds.RFrameWriter;
+import dev.kindling.internal.vector.ConversionException;
+import dev.kindling.internal.vector.Frames;
+import java.io.BufferedOutputStream;
+import java.nio.ByteOrder;
+import java.util.zip.GZIPOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -81,9 +87,24 @@ final class PinFrames {
         "%s: a pinned %s x %s data frame".formatted(name, frame.rowCount(), frame.columnCount());
     return folder -> {
       Path file = folder.resolve(name + "." + type);
-      DataFiles.write(frame, file);
+      if (type.equals("rds")) {
+        writeRds(frame, file);
+      } else {
+        DataFiles.write(frame, file);
+      }
       return Draft.of(file, type, title, options);
     };
+  }
+
+  private static void writeRds(Frame frame, Path file) throws IOException {
+    try (OutputStream out =
+        new BufferedOutputStream(new GZIPOutputStream(Files.newOutputStream(file)))) {
+      RFrameWriter.check(Frames.unwrap(frame));
+      new RFrameWriter(out, ByteOrder.BIG_ENDIAN).write(Frames.unwrap(frame));
+    } catch (ConversionException e) {
+      throw new IllegalArgumentException(
+          "a value would change in an rds file, in " + e.getMessage() + ".\n  Pin it as parquet.");
+    }
   }
 
   /** A file as it is. R finds a pin's file by the ending that its type has. */

@@ -12,6 +12,9 @@ if not callable(getattr(model, method, None)):
 
 
 def model_input(x):
+    # Numbers with nulls arrive as masked arrays, where most models know only NaN.
+    masked = [name for name, kind in x.dtypes.items() if kind.kind in "iuf" and not isinstance(kind, np.dtype)]
+    x = x.astype(dict.fromkeys(masked, "float64"))
     names = getattr(model, "feature_names_in_", None)
     if names is not None:
         absent = [name for name in names if name not in x.columns]
