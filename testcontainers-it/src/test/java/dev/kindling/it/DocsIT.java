@@ -23,6 +23,8 @@ import java.util.List;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import dev.kindling.testing.Installed;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,7 +39,7 @@ class DocsIT extends SparkTest {
       Pattern.compile(
           "```java\n(.*?)```(?:[^`]*(?:`[^`]+`[^`]*)*?```text\n(.*?)```)?", Pattern.DOTALL);
   private static final String IMPORTS =
-      "import dev.kindling.local.*; import java.nio.file.*; import java.time.*; import java.util.stream.*; ";
+      "import dev.kindling.local.*; import dev.kindling.pins.*; import dev.kindling.polyglot.*; import java.nio.file.*; import java.time.*; import java.util.stream.*; ";
 
   @TempDir Path folder;
 
@@ -93,6 +95,14 @@ class DocsIT extends SparkTest {
                   () -> assertThatCode(() -> run.invoke(null, spark)).doesNotThrowAnyException()))
           .isEqualTo(example.group(2));
     }
+  }
+
+  @Test
+  @Tag("soak")
+  void theExamplesOfModelsPrintWhatTheyShow() throws Exception {
+    Installed.r();
+    ScriptSupport.assumeExecutorsHere();
+    examplesPrintWhatTheyShow("models");
   }
 
   @Test
