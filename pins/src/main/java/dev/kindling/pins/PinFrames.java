@@ -3,20 +3,20 @@ package dev.kindling.pins;
 import dev.kindling.files.DataFiles;
 import dev.kindling.files.FileFormat;
 import dev.kindling.frame.Frame;
-import dev.kindling.internal.util.Names;
 import dev.kindling.internal.rds.RFrameWriter;
+import dev.kindling.internal.util.Names;
 import dev.kindling.internal.vector.ConversionException;
 import dev.kindling.internal.vector.Frames;
 import java.io.BufferedOutputStream;
-import java.nio.ByteOrder;
-import java.util.zip.GZIPOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.zip.GZIPOutputStream;
 
 /** Turns the files of a pin into a frame, and a frame into the file of a pin. */
 final class PinFrames {
