@@ -1,5 +1,15 @@
 package dev.kindling.pins;
 
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.scoring.ApiPredictor;
+import dev.kindling.internal.scoring.ApiSettings;
+import dev.kindling.internal.scoring.ScoringRunner;
+import dev.kindling.internal.task.FunctionRunner;
+import dev.kindling.internal.task.Host;
+import dev.kindling.internal.task.Job;
+import java.io.Serializable;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.scoring.ApiSettings;
 import dev.kindling.internal.scoring.ScoringRunner;
@@ -12,11 +22,14 @@ import java.time.Duration;
  * an API on Posit Connect, each executor takes {@code CONNECT_SERVER} and {@code CONNECT_API_KEY}
  * from its own environment. Immutable and thread-safe.
  */
-public final class VetiverEndpoint extends EndpointOpener implements FrameFunction {
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
+public final class VetiverEndpoint implements FrameFunction, FunctionRunner.Opener {
   private static final long serialVersionUID = 1;
 
+  private final ApiSettings settings;
+
   VetiverEndpoint(ApiSettings settings) {
-    super(settings);
+    this.settings = settings;
   }
 
   /** The most rows in one request, up to 1,000,000. The default is 1,000. */
@@ -80,6 +93,20 @@ public final class VetiverEndpoint extends EndpointOpener implements FrameFuncti
     try (ScoringRunner runner = runner(null, () -> false)) {
       return runner.score(rows, Part.ofPartition(0));
     }
+  }
+
+  /**
+   * For Kindling's executors.
+   *
+   * @hidden
+   */
+  @Override
+  public FunctionRunner open(Job.Shape shape, @Nullable Schema declared, Host host) {
+    return runner(declared, host.cancelled());
+  }
+
+  private ScoringRunner runner(@Nullable Schema declared, BooleanSupplier cancelled) {
+    return new ScoringRunner(new ApiPredictor(settings, cancelled), settings.toString(), declared);
   }
 
   @Override

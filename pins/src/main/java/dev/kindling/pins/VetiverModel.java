@@ -1,5 +1,16 @@
 package dev.kindling.pins;
 
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.scoring.Prototype;
+import dev.kindling.internal.scoring.ScoringRunner;
+import dev.kindling.internal.scoring.ScriptPredictor;
+import dev.kindling.internal.task.FunctionRunner;
+import dev.kindling.internal.task.Host;
+import dev.kindling.internal.task.Job;
+import dev.kindling.udf.FrameFunction;
+import java.io.Serializable;
+import org.jspecify.annotations.Nullable;
+import dev.kindling.polyglot.ScriptFunction;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.scoring.Prototype;
 import dev.kindling.internal.scoring.ScoringRunner;
@@ -14,13 +25,21 @@ import java.util.List;
  * One version of a pinned model, as a function that adds its predictions to the rows. It holds the
  * model's bytes, and nothing of the board. Immutable and thread-safe.
  */
-public final class VetiverModel extends ModelOpener implements FrameFunction {
+@SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
+public final class VetiverModel implements FrameFunction, FunctionRunner.Opener {
   private static final long serialVersionUID = 1;
 
+  private final String name;
   private final String version;
+  private final Prototype prototype;
 
-  VetiverModel(String name, String version, Prototype prototype, FrameFunction script) {
-    super(name, prototype, script);
+  /** From the prototype's columns to the predictions. */
+  private final ScriptFunction script;
+
+  VetiverModel(String name, String version, Prototype prototype, ScriptFunction script) {
+    this.name = name;
+    this.prototype = prototype;
+    this.script = script;
     this.version = version;
   }
 
@@ -48,23 +67,15 @@ public final class VetiverModel extends ModelOpener implements FrameFunction {
           "type: `" + type + "` is no kind of prediction. Give a word such as prob or response.");
     }
     // Bare text would be masked in the script's errors, as a secret is. Text in a frame is not.
-    Frame options = Frame.row("type", type);
-    return with(
-        script instanceof RFunction r
-            ? r.with("predict_options", options)
-            : ((PythonFunction) script).with("predict_options", options));
+    return with(script.with("predict_options", Frame.row("type", type)));
   }
 
-  /** This model under another {@code Rscript} or Python, as {@link RFunction#interpreter}. */
+  /** This model under another {@code Rscript} or Python, as {@link ScriptFunction#interpreter}. */
   public VetiverModel interpreter(String... command) {
-    return with(
-        script instanceof RFunction r
-            ? r.interpreter(command)
-            : ((PythonFunction) script).interpreter(command));
+    return with(script.interpreter(command));
   }
 
-  @Override
-  VetiverModel with(FrameFunction changed) {
+  private VetiverModel with(ScriptFunction changed) {
     return new VetiverModel(name, version, prototype, changed);
   }
 
@@ -80,6 +91,38 @@ public final class VetiverModel extends ModelOpener implements FrameFunction {
         new ScoringRunner(ScriptPredictor.of(script, prototype, toString()), toString(), null)) {
       return runner.score(rows, Part.ofPartition(0));
     }
+  }
+
+  /**
+   * For Kindling's verbs.
+   *
+   * @hidden
+   */
+  @Override
+  public void check(Schema input) {
+    prototype.match(input, toString());
+  }
+
+  /**
+   * For Kindling's verbs.
+   *
+   * @hidden
+   */
+  @Override
+  public Serializable prepare(FunctionRunner.Cluster cluster) {
+    return with((ScriptFunction) script.prepare(cluster));
+  }
+
+  /**
+   * For Kindling's executors.
+   *
+   * @hidden
+   */
+  @Override
+  public FunctionRunner open(Job.Shape shape, @Nullable Schema declared, Host host) {
+    FunctionRunner worker = script.open(Job.Shape.FRAME, null, host);
+    return new ScoringRunner(
+        ScriptPredictor.of(worker, prototype, toString()), toString(), declared);
   }
 
   @Override

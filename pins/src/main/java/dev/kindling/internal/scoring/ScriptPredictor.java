@@ -3,7 +3,7 @@ package dev.kindling.internal.scoring;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.task.FunctionRunner;
-import dev.kindling.udf.FrameFunction;
+import dev.kindling.polyglot.ScriptFunction;
 import dev.kindling.udf.Part;
 import java.util.List;
 import java.util.concurrent.Callable;
@@ -26,8 +26,8 @@ public final class ScriptPredictor {
   }
 
   /** For a direct call. */
-  public static Predictor of(FrameFunction script, Prototype prototype, String model) {
-    return (rows, part, wanted) -> call(() -> script.apply(prototype.select(rows, model)));
+  public static Predictor of(ScriptFunction script, Prototype prototype, String model) {
+    return (rows, part, wanted) -> script.apply(prototype.select(rows, model), part);
   }
 
   /** For a task, whose runner keeps one worker and hears of a cancellation. */
@@ -36,7 +36,14 @@ public final class ScriptPredictor {
       @Override
       public Frame predict(Frame rows, Part part, List<Field> wanted) throws InterruptedException {
         Rows input = new Rows(prototype.select(rows, model), part);
-        return call(() -> script.run(input).findFirst().orElseThrow());
+        try {
+          return script.run(input).findFirst().orElseThrow();
+        } catch (InterruptedException | RuntimeException e) {
+          throw e;
+        } catch (Exception e) {
+          // The interface allows any exception, but R and Python functions throw no other.
+          throw new IllegalStateException(e);
+        }
       }
 
       @Override
@@ -44,16 +51,5 @@ public final class ScriptPredictor {
         script.close();
       }
     };
-  }
-
-  /** The interfaces allow any exception, but R and Python functions throw only these. */
-  private static Frame call(Callable<Frame> script) throws InterruptedException {
-    try {
-      return script.call();
-    } catch (InterruptedException | RuntimeException e) {
-      throw e;
-    } catch (Exception e) {
-      throw new IllegalStateException(e);
-    }
   }
 }

@@ -30,7 +30,7 @@ public final class Packages {
       Pattern.compile("(Csv|ArrowIpc)(\\$.*)?|internal\\.(arrow|csv|rds)\\..*");
   private static final Pattern POLYGLOT =
       Pattern.compile(
-          "(polyglot|internal\\.(polyglot|scoring|http))\\..*|pins\\.(VetiverModel|VetiverEndpoint|\\w+Opener)");
+          "(polyglot|internal\\.(polyglot|scoring|http))\\..*|pins\\.Vetiver(Model|Endpoint)");
   private static final Pattern CLIENT =
       Pattern.compile("(internal|local|cli|databricks|jdbc|pins|spi|tools)\\..*|[^.]+");
 
