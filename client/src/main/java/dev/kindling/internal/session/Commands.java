@@ -98,9 +98,7 @@ public final class Commands {
 
   /** The plan of a statement's result. Unless it is plainly a query, the server runs it now. */
   public Plan sql(Action.Sql given) {
-    boolean hasParameters = !given.named().isEmpty() || !given.positional().isEmpty();
-    Action.Sql statement =
-        hasParameters && !bindsParameters.get() ? SqlParameters.inline(given) : given;
+    Action.Sql statement = withSafeParameters(given);
     if (statement.isPlainlyAQuery()) {
       return ActionWriter.query(statement);
     }
@@ -121,11 +119,18 @@ public final class Commands {
     }
   }
 
-  /** Since Spark 4.1 the parser binds parameters, and an extension's parser may drop them. */
-  private boolean tryParameter() {
-    if (!server.bindsInParser()) {
-      return true;
+  private Action.Sql withSafeParameters(Action.Sql statement) {
+    if (!server.bindsInParser()
+        || (statement.named().isEmpty() && statement.positional().isEmpty())) {
+      return statement;
     }
+    return bindsParameters.get()
+        ? SqlParameters.forPasting(statement)
+        : SqlParameters.inline(statement);
+  }
+
+  /** An extension's parser may drop the parameters that it should bind. */
+  private boolean tryParameter() {
     try {
       analyzer.describe(
           ActionWriter.query(new Action.Sql("SELECT ?", Map.of(), List.of(Inference.single(1)))));

@@ -1,5 +1,7 @@
 package dev.kindling.internal.session;
 
+import com.google.common.base.Stopwatch;
+import com.google.common.util.concurrent.Uninterruptibles;
 import dev.kindling.FunctionLog;
 import dev.kindling.KindlingException;
 import dev.kindling.QueryException;
@@ -55,6 +57,7 @@ final class ReportFeed {
   private final ReportLedger ledger;
   private final CountDownLatch queryEnded = new CountDownLatch(1);
   private final CountDownLatch done = new CountDownLatch(1);
+  private final Stopwatch sinceCancel = Stopwatch.createUnstarted();
   private volatile @Nullable Thread thread;
   private volatile boolean started;
   private volatile boolean abandoned;
@@ -116,13 +119,23 @@ final class ReportFeed {
     try {
       if (outcome == QueryState.FINISHED) {
         done.await();
+      } else if (outcome == QueryState.FAILED) {
+        boolean unused = done.await(WAIT_AFTER_FAILURE.toNanos(), TimeUnit.NANOSECONDS);
       } else {
-        Duration wait = outcome == QueryState.FAILED ? WAIT_AFTER_FAILURE : WAIT_AFTER_CANCEL;
-        boolean unused = done.await(wait.toNanos(), TimeUnit.NANOSECONDS);
+        // An interrupt may be what cancelled the query.
+        boolean unused = Uninterruptibles.awaitUninterruptibly(done, timeLeftAfterCancel());
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
+  }
+
+  /** All who wait for a cancelled query share one limit. */
+  private synchronized Duration timeLeftAfterCancel() {
+    if (!sinceCancel.isRunning()) {
+      sinceCancel.start();
+    }
+    return WAIT_AFTER_CANCEL.minus(sinceCancel.elapsed());
   }
 
   private void run() {

@@ -122,8 +122,8 @@ public final class RunningQuery implements Transport.Responses {
   public void cancel(String reason) {
     if (!ending) {
       responses.cancel(reason);
-      end(QueryState.CANCELLED);
     }
+    end(QueryState.CANCELLED);
   }
 
   @Override
@@ -133,15 +133,12 @@ public final class RunningQuery implements Transport.Responses {
 
   /** The first outcome stands. */
   private void end(QueryState outcome) {
-    synchronized (this) {
-      if (ending) {
-        return;
+    if (!beginsToEnd(outcome)) {
+      if (state == QueryState.CANCELLED) {
+        // The canceller and the reader get here together, and both must find the last lines.
+        reports.finish(QueryState.CANCELLED);
       }
-      ending = true;
-      // The other states promise that all reports have arrived.
-      if (outcome == QueryState.CANCELLED) {
-        state = outcome;
-      }
+      return;
     }
     try {
       responses.close();
@@ -152,6 +149,18 @@ public final class RunningQuery implements Transport.Responses {
         listener.accept(finalProgress(progress, outcome));
       }
     }
+  }
+
+  private synchronized boolean beginsToEnd(QueryState outcome) {
+    if (ending) {
+      return false;
+    }
+    ending = true;
+    // The other states promise that all reports have arrived.
+    if (outcome == QueryState.CANCELLED) {
+      state = outcome;
+    }
+    return true;
   }
 
   /** The server's last report may be older than the last tasks. */

@@ -10,17 +10,19 @@ import java.math.BigDecimal;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import java.util.Objects;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
 /**
- * Puts a statement's parameters into its text, for a server that drops them, as Spark 4.1 and 4.2
- * do beside Delta's parser (SPARK-59672). Text goes in as hexadecimal digits, so a value cannot
- * change the statement even if a marker is misjudged.
+ * Rewrites a statement for the servers that mishandle its parameters. Text goes in as hexadecimal
+ * digits, so a value cannot change the statement even if a marker is misjudged.
  */
 public final class SqlParameters {
   /** A colon right after a value is a cast or a path into it, and not a marker. */
@@ -42,10 +44,39 @@ public final class SqlParameters {
 
   private SqlParameters() {}
 
-  /** A marker with no value stays, for the server to report. */
+  /**
+   * Puts all values into the text, for a server that drops them, as Spark 4.1 and 4.2 do beside
+   * Delta's parser (SPARK-59672). A marker with no value stays, for the server to report.
+   */
   public static Action.Sql inline(Action.Sql statement) {
+    return new Action.Sql(rewrite(statement, value -> true).text());
+  }
+
+  /**
+   * Makes a statement safe for Spark's {@code ParameterHandler}, which pastes each value's text
+   * over its marker. So {@code 1-?} with a negative number would begin a comment, and a timestamp
+   * would become a time of day, which is ambiguous when clocks go back.
+   */
+  public static Action.Sql forPasting(Action.Sql statement) {
+    return rewrite(statement, value -> !survivesPasting(value, 0));
+  }
+
+  private static boolean survivesPasting(Vector vector, int row) {
+    if (vector instanceof ListVector list && !vector.isNull(row)) {
+      int[] offsets = list.offsets();
+      // An empty array would lose the type of its elements.
+      return offsets[row] < offsets[row + 1]
+          && IntStream.range(offsets[row], offsets[row + 1])
+              .allMatch(i -> survivesPasting(list.child(), i));
+    }
+    return vector.type() != Simple.TIMESTAMP;
+  }
+
+  /** Spells out the chosen values, and sets the other markers apart from their neighbours. */
+  private static Action.Sql rewrite(Action.Sql statement, Predicate<Vector> spelled) {
     String text = statement.text();
     Iterator<Vector> positional = statement.positional().iterator();
+    List<Vector> stillPositional = new ArrayList<>();
     StringBuilder out = new StringBuilder();
     Matcher token = TOKEN.matcher(text);
     int copied = 0;
@@ -57,14 +88,34 @@ public final class SqlParameters {
       } else if (token.group().equals("?") && positional.hasNext()) {
         value = positional.next();
       }
-      if (value != null) {
-        // Both ways of sending take the same values.
-        var unused = Literals.of(value, 0);
-        out.append(text, copied, token.start()).append(' ').append(sql(value, 0)).append(' ');
-        copied = at;
+      if (value == null) {
+        continue;
       }
+      // Both ways of sending take the same values.
+      var unused = Literals.of(value, 0);
+      out.append(text, copied, token.start());
+      if (spelled.test(value)) {
+        out.append(' ').append(sql(value, 0)).append(' ');
+      } else {
+        out.append(gap(text, token.start() - 1)).append(token.group()).append(gap(text, at));
+        if (token.group("name") == null) {
+          stillPositional.add(value);
+        }
+      }
+      copied = at;
     }
-    return new Action.Sql(out.append(text, copied, text.length()).toString());
+    positional.forEachRemaining(stillPositional::add);
+    out.append(text, copied, text.length());
+    return new Action.Sql(out.toString(), statement.named(), stillPositional);
+  }
+
+  /** A space, unless the neighbour can join no token. Each space moves the position of an error. */
+  private static String gap(String text, int neighbour) {
+    boolean apart =
+        neighbour < 0
+            || neighbour >= text.length()
+            || " \t\r\n(),;=".indexOf(text.charAt(neighbour)) >= 0;
+    return apart ? "" : " ";
   }
 
   private static int endOfComment(String text, int start) {
@@ -85,6 +136,9 @@ public final class SqlParameters {
       return SqlFragments.cast("NULL", type);
     }
     if (vector instanceof ListVector list) {
+      if (list.offsets()[row] == list.offsets()[row + 1] && list.child().type() != Simple.NULL) {
+        return SqlFragments.cast("array()", type);
+      }
       return IntStream.range(list.offsets()[row], list.offsets()[row + 1])
           .mapToObj(i -> sql(list.child(), i))
           .collect(Collectors.joining(", ", "array(", ")"));
@@ -96,7 +150,7 @@ public final class SqlParameters {
       case STRING -> SqlFragments.string((String) value);
       case BINARY -> SqlFragments.binary((byte[]) value);
       case DATE -> "date_from_unix_date(" + count(vector, row) + ")";
-      case TIMESTAMP -> "timestamp_micros(" + count(vector, row) + "L)";
+      case TIMESTAMP -> "TIMESTAMP_LTZ'" + value + "'";
       case TIMESTAMP_NTZ ->
           "TIMESTAMP_NTZ'"
               + DateTimeFormatter.ISO_LOCAL_DATE_TIME.format((LocalDateTime) value)

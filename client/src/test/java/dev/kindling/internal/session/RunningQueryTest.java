@@ -251,6 +251,18 @@ class RunningQueryTest {
   }
 
   @Test
+  void aCancelledQueryHasItsLastLinesWhenItsReaderIsTold() throws Exception {
+    ReadAhead ahead = new ReadAhead(query(ReportFeed.Mode.ALWAYS, rows(1)), null);
+    Thread filler = fill(ahead);
+    assertThat(ahead.next()).isEqualTo(rows(1));
+    Thread.currentThread().interrupt();
+    assertThatThrownBy(ahead::next).isInstanceOf(CancelledException.class);
+    assertThat(heard).hasSize(1);
+    assertThat(Thread.interrupted()).isTrue();
+    filler.join();
+  }
+
+  @Test
   void interruptingTheReaderCancelsTheQuery() throws Exception {
     ReadAhead ahead = new ReadAhead(query(ReportFeed.Mode.NEVER), null);
     Thread filler = fill(ahead);

@@ -12,29 +12,36 @@ import org.jspecify.annotations.Nullable;
  * flood of other lines can push out. Not thread-safe.
  */
 final class KeptLines {
-  static final int FIRST_LINES = 1_900;
-  static final int LAST_LINES = 100;
-  static final int WARNINGS = 1_000;
+  /** Spark often packs all groups into one task, which may therefore say as much as a query. */
+  private static final int FIRST_LINES = 9_900;
 
-  /** The most characters of the first lines, and of the warnings. */
-  static final int CHARS = 200_000;
+  private static final int LAST_LINES = 100;
+  private static final int WARNINGS = 2_000;
+
+  /**
+   * A task's result of over 1 MiB would count, with its lines, towards the driver's maxResultSize.
+   */
+  private static final int FIRST_CHARS = 400_000;
+
+  private static final int WARNING_CHARS = 200_000;
 
   /** {@code helper} is the thread that printed it, unless that was the task's own. */
   record Entry(
       long number, PartLog.Label part, Channel channel, String text, @Nullable Thread helper) {}
 
-  private final Allowance firstLines = new Allowance(FIRST_LINES);
-  private final Allowance warnings = new Allowance(WARNINGS);
+  private final Allowance firstLines = new Allowance(FIRST_LINES, FIRST_CHARS);
+  private final Allowance warnings = new Allowance(WARNINGS, WARNING_CHARS);
   private final List<Entry> first = new ArrayList<>();
   private final Deque<Entry> last = new ArrayDeque<>();
   private long offered;
 
   private static final class Allowance {
     private long lines;
-    private long chars = CHARS;
+    private long chars;
 
-    Allowance(int lines) {
+    Allowance(int lines, int chars) {
       this.lines = lines;
+      this.chars = chars;
     }
 
     boolean take(String text) {

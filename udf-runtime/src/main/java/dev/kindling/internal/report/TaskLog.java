@@ -149,14 +149,18 @@ public final class TaskLog {
       for (KeptLines.Entry entry : own) {
         if (entry.equals(lines.afterGap())) {
           long dropped = lines.offered() - entries.size();
-          append(parts, entry.part(), Channel.NOTICE, dropped + " lines of this task were dropped");
+          append(
+              parts,
+              wholeTask(entry),
+              Channel.NOTICE,
+              dropped + " lines of this task were dropped");
         }
         append(parts, entry.part(), entry.channel(), entry.text());
       }
       if (strays > 0) {
         append(
             parts,
-            entries.get(entries.size() - 1).part(),
+            wholeTask(entries.get(entries.size() - 1)),
             Channel.NOTICE,
             "lines of threads that outlived this task are only in the executor's log");
       }
@@ -165,6 +169,11 @@ public final class TaskLog {
           new Report(
               origin, work, Map.copyOf(counters), miscounted, lines.offered() - strays, parts));
     }
+  }
+
+  /** The label of a notice, which is about the task and not about the group beside it. */
+  private PartLog.Label wholeTask(KeptLines.Entry beside) {
+    return new PartLog.Label(beside.part().id, name, beside.part().ended);
   }
 
   private static void append(

@@ -140,27 +140,27 @@ class TaskLogTest {
   @Test
   void aFloodKeepsItsFirstLinesItsLastLinesAndItsWarnings() {
     PartLog part = run(log, "a");
-    for (int i = 0; i < 5_000; i++) {
+    for (int i = 0; i < 13_000; i++) {
       part.print(Channel.STDOUT, "line " + i);
-      if (i == 3_000) {
+      if (i == 11_000) {
         part.warn("in the middle");
       }
     }
     assertThat(sent(log))
-        .hasSize(2_002)
+        .hasSize(10_002)
         .containsSequence(
-            "group k = a|STDOUT|line 1899",
+            "group k = a|STDOUT|line 9899",
             "group k = a|WARNING|in the middle",
-            "group k = a|NOTICE|3000 lines of this task were dropped",
-            "group k = a|STDOUT|line 4900")
-        .endsWith("group k = a|STDOUT|line 4999");
+            "partition 7|NOTICE|3000 lines of this task were dropped",
+            "group k = a|STDOUT|line 12900")
+        .endsWith("group k = a|STDOUT|line 12999");
   }
 
   @Test
   void longLinesUseUpTheTasksAllowanceSooner() {
     PartLog part = run(log, "a");
     IntStream.range(0, 1_000).forEach(i -> part.print(Channel.STDOUT, "x".repeat(2_000)));
-    assertThat(sent(log)).hasSize(100 + 1 + 100);
+    assertThat(sent(log)).hasSize(200 + 1 + 100);
   }
 
   @Test
