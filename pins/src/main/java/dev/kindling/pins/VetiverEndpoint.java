@@ -1,5 +1,6 @@
 package dev.kindling.pins;
 
+import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.scoring.ApiPredictor;
 import dev.kindling.internal.scoring.ApiSettings;
@@ -7,15 +8,11 @@ import dev.kindling.internal.scoring.ScoringRunner;
 import dev.kindling.internal.task.FunctionRunner;
 import dev.kindling.internal.task.Host;
 import dev.kindling.internal.task.Job;
-import java.io.Serializable;
-import java.util.function.BooleanSupplier;
-import org.jspecify.annotations.Nullable;
-import dev.kindling.frame.Frame;
-import dev.kindling.internal.scoring.ApiSettings;
-import dev.kindling.internal.scoring.ScoringRunner;
 import dev.kindling.udf.FrameFunction;
 import dev.kindling.udf.Part;
 import java.time.Duration;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A running vetiver API, as a function that adds its predictions to the rows. It holds no key: for

@@ -1,5 +1,6 @@
 package dev.kindling.pins;
 
+import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.scoring.Prototype;
 import dev.kindling.internal.scoring.ScoringRunner;
@@ -7,19 +8,12 @@ import dev.kindling.internal.scoring.ScriptPredictor;
 import dev.kindling.internal.task.FunctionRunner;
 import dev.kindling.internal.task.Host;
 import dev.kindling.internal.task.Job;
-import dev.kindling.udf.FrameFunction;
-import java.io.Serializable;
-import org.jspecify.annotations.Nullable;
 import dev.kindling.polyglot.ScriptFunction;
-import dev.kindling.frame.Frame;
-import dev.kindling.internal.scoring.Prototype;
-import dev.kindling.internal.scoring.ScoringRunner;
-import dev.kindling.internal.scoring.ScriptPredictor;
-import dev.kindling.polyglot.PythonFunction;
-import dev.kindling.polyglot.RFunction;
 import dev.kindling.udf.FrameFunction;
 import dev.kindling.udf.Part;
+import java.io.Serializable;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One version of a pinned model, as a function that adds its predictions to the rows. It holds the

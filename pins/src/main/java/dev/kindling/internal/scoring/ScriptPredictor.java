@@ -6,7 +6,6 @@ import dev.kindling.internal.task.FunctionRunner;
 import dev.kindling.polyglot.ScriptFunction;
 import dev.kindling.udf.Part;
 import java.util.List;
-import java.util.concurrent.Callable;
 import java.util.stream.Stream;
 
 /** A model in an R or Python function, which gets only the columns of its prototype. */
