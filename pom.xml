@@ -20,10 +20,13 @@
     <module>bom</module>
     <module>proto</module>
     <module>frame</module>
+    <module>files</module>
     <module>udf-runtime</module>
     <module>polyglot</module>
+    <module>pins</module>
     <module>client</module>
     <module>databricks</module>
+    <module>jdbc</module>
     <module>local</module>
     <module>cli</module>
     <module>testcontainers-it</module>
@@ -81,6 +84,11 @@
       </dependency>
       <dependency>
         <groupId>dev.kindling</groupId>
+        <artifactId>kindling-files</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindling</groupId>
         <artifactId>kindling-udf-runtime</artifactId>
         <version>${project.version}</version>
       </dependency>
@@ -96,7 +104,17 @@
       </dependency>
       <dependency>
         <groupId>dev.kindling</groupId>
+        <artifactId>kindling-pins</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindling</groupId>
         <artifactId>kindling-databricks</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.kindling</groupId>
+        <artifactId>kindling-jdbc</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -113,6 +131,12 @@
         <groupId>com.google.protobuf</groupId>
         <artifactId>protobuf-java</artifactId>
         <version>${protobuf.version}</version>
+      </dependency>
+      <!-- Commons Compress needs a newer one than the Databricks SDK brings. -->
+      <dependency>
+        <groupId>commons-io</groupId>
+        <artifactId>commons-io</artifactId>
+        <version>2.20.0</version>
       </dependency>
       <dependency>
         <groupId>org.jspecify</groupId>

@@ -24,11 +24,23 @@
     </dependency>
     <dependency>
       <groupId>dev.kindling</groupId>
+      <artifactId>kindling-jdbc</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.kindling</groupId>
       <artifactId>kindling-databricks</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.kindling</groupId>
       <artifactId>kindling-polyglot</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.kindling</groupId>
+      <artifactId>kindling-pins</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.kindling</groupId>
+      <artifactId>kindling-files</artifactId>
     </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
