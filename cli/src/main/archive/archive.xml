@@ -13,6 +13,11 @@
       <outputDirectory>bin</outputDirectory>
       <lineEnding>crlf</lineEnding>
     </file>
+    <file>
+      <!-- Not in lib, whose jars have the same classes. -->
+      <source>${project.basedir}/../jdbc/${build.folder}/kindling-jdbc-${project.version}-all.jar</source>
+      <outputDirectory>jdbc</outputDirectory>
+    </file>
   </files>
   <fileSets>
     <fileSet>

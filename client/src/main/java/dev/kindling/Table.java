@@ -648,6 +648,12 @@ public final class Table {
     return state.schema();
   }
 
+  /** The columns with their nullability, lengths, comments and defaults. Runs no job. */
+  public List<ColumnInfo> columnInfo() {
+    List<ColumnInfo> known = state.analyzer().describe(state.relation()).columns();
+    return known.isEmpty() && schema().size() > 0 ? session.describe(output()).columns() : known;
+  }
+
   /** The names of the columns. Runs no job. */
   public List<String> columnNames() {
     return state.names();

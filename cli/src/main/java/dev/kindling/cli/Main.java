@@ -29,6 +29,7 @@ public final class Main {
           LsCommand.class,
           DescribeCommand.class,
           UploadCommand.class,
+          JdbcCommand.class,
           DoctorCommand.class,
           LocalCommand.class,
           CompletionCommand.class);

@@ -1,6 +1,7 @@
 package dev.kindling.frame;
 
 import dev.kindling.frame.DataType.Simple;
+import dev.kindling.internal.vector.BytesVector;
 import dev.kindling.internal.vector.ConversionException;
 import dev.kindling.internal.vector.FixedVector;
 import dev.kindling.internal.vector.Inference;
@@ -140,6 +141,15 @@ public final class Column implements Serializable {
   /** A value of a numeric column, which must be a whole number. */
   public long getLong(int row) {
     return Primitives.getLong(name, vector, Objects.checkIndex(row, size()));
+  }
+
+  /** The stored bytes of a string or binary value, or null. Spark's strings need not be UTF-8. */
+  public byte @Nullable [] getBytes(int row) {
+    if (type() != Simple.STRING && type() != Simple.BINARY) {
+      throw new IllegalArgumentException(
+          "`" + name + "` holds " + type() + ", which is neither a string nor binary.");
+    }
+    return isNull(row) ? null : ((BytesVector) vector.slice(row, row + 1).flat()).bytesAt(0);
   }
 
   /** All values of a numeric column, as the nearest doubles. */

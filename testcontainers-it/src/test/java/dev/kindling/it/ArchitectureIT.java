@@ -209,7 +209,8 @@ class ArchitectureIT {
 
   private static boolean isApi(JavaClass type) {
     return type.getPackageName()
-        .matches("dev\\.kindling(\\.(frame|files|udf|spi|tools|polyglot|pins|local|local\\.launch))?");
+        .matches(
+            "dev\\.kindling(\\.(frame|files|udf|spi|tools|polyglot|pins|local|local\\.launch))?");
   }
 
   @Test

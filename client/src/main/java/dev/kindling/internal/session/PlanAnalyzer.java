@@ -24,7 +24,8 @@ final class PlanAnalyzer {
     var request = AnalyzePlanRequest.newBuilder();
     request.getSchemaBuilder().setPlan(plans.plan(plan));
     var type = ask(plan, request).getSchema().getSchema();
-    return new Description(WireTypes.schema(type), WireTypes.collatedColumns(type));
+    return new Description(
+        WireTypes.schema(type), WireTypes.collatedColumns(type), WireTypes.columns(type));
   }
 
   String explain(Plan plan) {

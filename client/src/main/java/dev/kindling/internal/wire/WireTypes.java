@@ -1,15 +1,22 @@
 package dev.kindling.internal.wire;
 
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import dev.kindling.ColumnInfo;
 import dev.kindling.QueryException;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.util.Names;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Between Kindling's types and the protocol's. */
 public final class WireTypes {
@@ -20,6 +27,33 @@ public final class WireTypes {
         struct.getStruct().getFieldsList().stream()
             .map(field -> new Field(field.getName(), read(field.getDataType())))
             .toList());
+  }
+
+  public static List<ColumnInfo> columns(dev.kindling.internal.proto.DataType struct) {
+    List<ColumnInfo> columns = new ArrayList<>();
+    for (var field : struct.getStruct().getFieldsList()) {
+      DataType type = read(field.getDataType());
+      JsonObject metadata =
+          field.getMetadata().isEmpty()
+              ? null
+              : JsonParser.parseString(field.getMetadata()).getAsJsonObject();
+      // Spark keeps a length beside the type, which it gives as a plain string (CharVarcharUtils).
+      String declared = text(metadata, "__CHAR_VARCHAR_TYPE_STRING");
+      columns.add(
+          new ColumnInfo(
+              field.getName(),
+              type,
+              Objects.requireNonNullElseGet(declared, type::toString),
+              field.getNullable(),
+              text(metadata, "comment"),
+              text(metadata, "CURRENT_DEFAULT")));
+    }
+    return List.copyOf(columns);
+  }
+
+  private static @Nullable String text(@Nullable JsonObject metadata, String key) {
+    JsonElement value = metadata == null ? null : metadata.get(key);
+    return value != null && value.isJsonPrimitive() ? value.getAsString() : null;
   }
 
   /** The columns that hold, at any depth, strings that compare by more than their bytes. */

@@ -20,6 +20,15 @@ public final class Packages {
     ELSEWHERE
   }
 
+  /**
+   * The packages of a user's logging libraries. They are joined at run time, since the build of the
+   * JDBC driver's jar would rewrite a constant to name the driver's own copies.
+   */
+  public static final String SLF4J = String.join(".", "org", "slf4j");
+
+  public static final String COMMONS_LOGGING =
+      String.join(".", "org", "apache", "commons", "logging");
+
   private static final String KINDLING = "dev.kindling.";
   private static final Pattern RUNTIME =
       Pattern.compile("(frame|udf|internal\\.(loader|report|spark|state|task|util|vector))\\..*");

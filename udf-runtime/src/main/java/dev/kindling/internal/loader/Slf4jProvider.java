@@ -35,10 +35,10 @@ final class Slf4jProvider {
 
   private Slf4jProvider(ClassLoader loader) throws ReflectiveOperationException {
     this.loader = loader;
-    this.loggerType = loader.loadClass("org.slf4j.Logger");
+    this.loggerType = loader.loadClass(Packages.SLF4J + ".Logger");
     this.formatter =
         loader
-            .loadClass("org.slf4j.helpers.MessageFormatter")
+            .loadClass(Packages.SLF4J + ".helpers.MessageFormatter")
             .getMethod("arrayFormat", String.class, Object[].class);
   }
 
@@ -47,12 +47,13 @@ final class Slf4jProvider {
    * cast its loggers to set their levels; it prints to stdout, which is captured too.
    */
   static void install(ClassLoader loader) {
-    if (loader.getResource("org/slf4j/spi/SLF4JServiceProvider.class") == null
+    if (loader.getResource(Packages.SLF4J.replace('.', '/') + "/spi/SLF4JServiceProvider.class")
+            == null
         || loader.getResource("ch/qos/logback/classic/Logger.class") != null) {
       return;
     }
     try {
-      Class<?> factory = loader.loadClass("org.slf4j.LoggerFactory");
+      Class<?> factory = loader.loadClass(Packages.SLF4J + ".LoggerFactory");
       Field state = factory.getDeclaredField("INITIALIZATION_STATE");
       Field provider = factory.getDeclaredField("PROVIDER");
       state.setAccessible(true);
@@ -73,7 +74,7 @@ final class Slf4jProvider {
   private Object provider() throws ReflectiveOperationException {
     Object factory =
         proxy(
-            loader.loadClass("org.slf4j.ILoggerFactory"),
+            loader.loadClass(Packages.SLF4J + ".ILoggerFactory"),
             (self, method, arguments) ->
                 loggers.computeIfAbsent((String) arguments[0], this::logger));
     Map<String, Object> answers =
@@ -87,12 +88,12 @@ final class Slf4jProvider {
             "getRequestedApiVersion",
             "2.0.99");
     return proxy(
-        loader.loadClass("org.slf4j.spi.SLF4JServiceProvider"),
+        loader.loadClass(Packages.SLF4J + ".spi.SLF4JServiceProvider"),
         (self, method, arguments) -> answers.get(method.getName()));
   }
 
   private Object helper(String name) throws ReflectiveOperationException {
-    return loader.loadClass("org.slf4j.helpers." + name).getConstructor().newInstance();
+    return loader.loadClass(Packages.SLF4J + ".helpers." + name).getConstructor().newInstance();
   }
 
   private Object logger(String name) {

@@ -21,11 +21,11 @@ public final class Libraries {
   /** These use reflection on classes of their own, and not on the objects that they are given. */
   private static final List<String> INCURIOUS =
       List.of(
-          "org/slf4j/",
+          Packages.SLF4J.replace('.', '/') + '/',
           "ch/qos/logback/",
           "org/apache/logging/",
           "org/apache/log4j/",
-          "org/apache/commons/logging/");
+          Packages.COMMONS_LOGGING.replace('.', '/') + '/');
 
   /**
    * The libraries of a function.

@@ -1,6 +1,7 @@
 package dev.kindling.internal.ship.state;
 
 import com.google.common.collect.ImmutableMap;
+import dev.kindling.internal.loader.Packages;
 import dev.kindling.internal.state.Factory;
 import java.lang.ref.Reference;
 import java.lang.ref.SoftReference;
@@ -31,11 +32,16 @@ final class JdkFactories {
   /** The interfaces of loggers, and the classes that give a logger for a name. */
   private static final Map<String, String> LOGGERS =
       ImmutableMap.of(
-          "org.slf4j.Logger", "org.slf4j.LoggerFactory",
-          "org.apache.logging.log4j.Logger", "org.apache.logging.log4j.LogManager",
-          "org.apache.commons.logging.Log", "org.apache.commons.logging.LogFactory",
-          "java.util.logging.Logger", "java.util.logging.Logger",
-          "java.lang.System$Logger", "java.lang.System");
+          Packages.SLF4J + ".Logger",
+          Packages.SLF4J + ".LoggerFactory",
+          "org.apache.logging.log4j.Logger",
+          "org.apache.logging.log4j.LogManager",
+          Packages.COMMONS_LOGGING + ".Log",
+          Packages.COMMONS_LOGGING + ".LogFactory",
+          "java.util.logging.Logger",
+          "java.util.logging.Logger",
+          "java.lang.System$Logger",
+          "java.lang.System");
 
   private static final ClassValue<Optional<Class<?>>> LOGGER_TYPE =
       new ClassValue<>() {
