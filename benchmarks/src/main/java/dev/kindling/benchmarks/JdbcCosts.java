@@ -1,12 +1,14 @@
 package dev.kindling.benchmarks;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kindling.Spark;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.FrameBuilder;
 import dev.kindling.local.LocalSpark;
-import java.io.InputStreamReader;
 import java.io.BufferedReader;
 import java.io.IOException;
+import java.io.InputStreamReader;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -18,19 +20,21 @@ import java.sql.Statement;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /**
  * Times the JDBC driver beside the client's own calls, in turns on one server, and prints a
- * Markdown table. The getters run in a JVM with a 128 MiB heap, which {@code collect} would not fit.
+ * Markdown table. The getters run in a JVM with a 128 MiB heap, which {@code collect} would not
+ * fit.
  */
 public final class JdbcCosts {
   private static final int WARM_UPS = 3;
   private static final int RUNS = 7;
   private static final long ROWS = 10_000_000;
   private static final int INSERTS = 100_000;
-  private static final String NUMBERS = "select id, int(id % 100) k, id * 0.5d x from range(0, " + ROWS + ", 1, 4)";
-  private static final String MIXED = "select id, concat('name ', id % 1000) name, id * 0.5d x from range(0, " + ROWS + ", 1, 4)";
+  private static final String NUMBERS =
+      "select id, int(id % 100) k, id * 0.5d x from range(0, " + ROWS + ", 1, 4)";
+  private static final String MIXED =
+      "select id, concat('name ', id % 1000) name, id * 0.5d x from range(0, " + ROWS + ", 1, 4)";
 
   private interface Timed {
     double seconds() throws Exception;
@@ -45,7 +49,8 @@ public final class JdbcCosts {
       return;
     }
     try (LocalSpark server = LocalSpark.builder().master("local[2]").memory("4g").start();
-        Connection connection = DriverManager.getConnection(server.url().replaceFirst("sc:", "jdbc:kindling:"))) {
+        Connection connection =
+            DriverManager.getConnection(server.url().replaceFirst("sc:", "jdbc:kindling:"))) {
       System.out.println("| Work | Client, s | JDBC, s | Ratio |\n|---|--:|--:|--:|");
       Spark spark = connection.unwrap(Spark.class);
       raceReads(spark, server.url());
@@ -71,7 +76,9 @@ public final class JdbcCosts {
         BufferedReader times = reader.inputReader(UTF_8)) {
       for (String query : List.of(NUMBERS, MIXED)) {
         race(
-            "10 million rows of long, " + (query.equals(NUMBERS) ? "int" : "string") + " and double",
+            "10 million rows of long, "
+                + (query.equals(NUMBERS) ? "int" : "string")
+                + " and double",
             () -> collect(spark, query),
             () -> {
               queries.println(query);
@@ -128,7 +135,8 @@ public final class JdbcCosts {
 
   private static double insert(Connection connection) throws SQLException {
     long start = System.nanoTime();
-    try (PreparedStatement insert = connection.prepareStatement("insert into loaded values (?, ?, ?)")) {
+    try (PreparedStatement insert =
+        connection.prepareStatement("insert into loaded values (?, ?, ?)")) {
       for (long id = 0; id < INSERTS; id++) {
         insert.setLong(1, id);
         insert.setString(2, "name " + id);
@@ -147,11 +155,18 @@ public final class JdbcCosts {
       times[1][Math.max(0, run)] = jdbc.seconds();
     }
     Arrays.stream(times).forEach(Arrays::sort);
-    System.out.printf(Locale.ROOT, "| %s | %s | %s | %.2f |%n", work, spread(times[0]), spread(times[1]), times[1][RUNS / 2] / times[0][RUNS / 2]);
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %s | %s | %.2f |%n",
+        work,
+        spread(times[0]),
+        spread(times[1]),
+        times[1][RUNS / 2] / times[0][RUNS / 2]);
   }
 
   private static String spread(double[] sorted) {
-    return String.format(Locale.ROOT, "%.2f (%.2f-%.2f)", sorted[RUNS / 2], sorted[0], sorted[RUNS - 1]);
+    return String.format(
+        Locale.ROOT, "%.2f (%.2f-%.2f)", sorted[RUNS / 2], sorted[0], sorted[RUNS - 1]);
   }
 
   private static double since(long start) {

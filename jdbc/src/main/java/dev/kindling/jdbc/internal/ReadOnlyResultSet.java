@@ -473,7 +473,8 @@ public abstract class ReadOnlyResultSet implements ResultSet, SelfWrapper {
   }
 
   @Override
-  public void updateObject(String label, Object value, SQLType type, int length) throws SQLException {
+  public void updateObject(String label, Object value, SQLType type, int length)
+      throws SQLException {
     throw readOnly();
   }
 

@@ -16,8 +16,6 @@ import org.jdbi.v3.core.Jdbi;
 import org.jdbi.v3.core.mapper.reflect.ConstructorMapper;
 import org.jooq.DSLContext;
 import org.jooq.SQLDialect;
-import org.jooq.conf.RenderQuotedNames;
-import org.jooq.conf.Settings;
 import org.jooq.impl.DSL;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -86,10 +84,7 @@ class JdbcClientsIT extends JdbcTest {
   @Test
   void jooqInsertsAndSelects() throws SQLException {
     createPeople("of_jooq");
-    DSLContext sql =
-        DSL.using(
-            connection,
-            SQLDialect.MYSQL);
+    DSLContext sql = DSL.using(connection, SQLDialect.MYSQL);
     var table = DSL.table(DSL.name("of_jooq"));
     var id = DSL.field(DSL.name("id"), Long.class);
     var born = DSL.field(DSL.name("born"), LocalDate.class);

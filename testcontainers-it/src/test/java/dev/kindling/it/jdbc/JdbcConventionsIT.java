@@ -191,7 +191,6 @@ class JdbcConventionsIT extends JdbcTest {
         probe(
             "the columns of getImportedKeys",
             on -> labels(on.getMetaData().getImportedKeys(null, null, "t"))),
-        
         probe(
             "a result once its statement has run again",
             on -> {
