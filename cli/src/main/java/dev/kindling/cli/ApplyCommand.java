@@ -1,8 +1,13 @@
 package dev.kindling.cli;
 
+import dev.kindling.Batches;
+import dev.kindling.FunctionException;
+import dev.kindling.Query;
+import dev.kindling.QueryException;
 import dev.kindling.Table;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
+import dev.kindling.probe.Outcomes;
 import dev.kindling.udf.FrameFunction;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -12,9 +17,13 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -109,10 +118,7 @@ final class ApplyCommand implements Callable<Integer> {
   }
 
   private int execute(
-      FrameFunction compiled,
-      @Nullable Frame local,
-      @Nullable Schema declared,
-      Map<String, Object> values)
+      Object compiled, @Nullable Frame local, @Nullable Schema declared, Map<String, Object> values)
       throws IOException {
     return connection.use(
         spark -> {
@@ -125,18 +131,59 @@ final class ApplyCommand implements Callable<Integer> {
                   .groupBy(keys.toArray(String[]::new));
           Table result = run(compiled, input, declared);
           if (saveAs != null) {
-            save.save(result, saveAs, OptionalLong.empty());
+            report(save.save(result, saveAs, OptionalLong.empty())::counters);
           } else {
-            output.write(out -> output.print(result, out));
+            try (Query query = result.start();
+                Batches batches = query.batches()) {
+              output.write(out -> output.format().print(batches.schema(), batches, out));
+              report(query::counters);
+            }
           }
         });
   }
 
-  private Table run(FrameFunction compiled, Table input, @Nullable Schema declared) {
-    if (keepGoing) {
-      return declared == null ? input.tryApply(compiled) : input.tryApply(declared, compiled);
+  private Table run(Object compiled, Table input, @Nullable Schema declared) {
+    if (!keepGoing) {
+      if (compiled instanceof FrameFunction.WithPart withPart) {
+        return declared == null ? input.apply(withPart) : input.apply(declared, withPart);
+      }
+      FrameFunction plain = (FrameFunction) compiled;
+      return declared == null ? input.apply(plain) : input.apply(declared, plain);
     }
-    return declared == null ? input.apply(compiled) : input.apply(declared, compiled);
+    Table tried;
+    if (compiled instanceof FrameFunction.WithPart withPart) {
+      tried = declared == null ? input.tryApply(withPart) : input.tryApply(declared, withPart);
+    } else {
+      FrameFunction plain = (FrameFunction) compiled;
+      tried = declared == null ? input.tryApply(plain) : input.tryApply(declared, plain);
+    }
+    return tried.applyBatches(tried.schema(), Outcomes.counting());
+  }
+
+  /** Logs the function's counters and its failures, once the result is out. */
+  private void report(Supplier<Map<String, Long>> source) {
+    Logger log = LoggerFactory.getLogger("dev.kindling");
+    Map<String, Long> counters;
+    try {
+      counters = new TreeMap<>(source.get());
+    } catch (QueryException e) {
+      log.warn("The result is whole, but its counts are unknown: {}", e.getMessage());
+      return;
+    }
+    long failed = Objects.requireNonNullElse(counters.remove(Outcomes.FAILED), 0L);
+    long good = Objects.requireNonNullElse(counters.remove(Outcomes.GOOD), 0L);
+    if (!counters.isEmpty()) {
+      log.info("Counters: {}", counters);
+    }
+    String failures =
+        "%s %s%s failed. The column `error` says why."
+            .formatted(failed, keys.isEmpty() ? "partition" : "group", failed == 1 ? "" : "s");
+    if (failed > 0 && good == 0) {
+      throw new FunctionException("the function gave no rows, and " + failures);
+    }
+    if (failed > 0) {
+      log.warn("{}", failures);
+    }
   }
 
   /** A misspelled parameter would leave the function with its default, and no sign of that. */

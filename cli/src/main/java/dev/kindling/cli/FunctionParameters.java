@@ -3,10 +3,11 @@ package dev.kindling.cli;
 import com.google.common.primitives.Primitives;
 import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import javax.lang.model.SourceVersion;
 
 /** Gives a Java function the values of {@code --param}, as static fields that travel with it. */
@@ -31,19 +32,25 @@ final class FunctionParameters {
   }
 
   /** Sets the static fields that have the parameters' names, and gives those names. */
-  static Set<String> assign(Class<?> owner, Map<String, Object> values) {
-    Set<String> used = new LinkedHashSet<>();
+  static Set<String> assign(Class<?> owner, Map<String, Object> values)
+      throws IllegalAccessException {
+    Map<Field, Object> taken = new LinkedHashMap<>();
     for (Field field : owner.getDeclaredFields()) {
       Object value = values.get(field.getName());
       if (value != null) {
-        assign(field, value);
-        used.add(field.getName());
+        requireFit(field, value);
+        taken.put(field, value);
       }
     }
-    return used;
+    // The first of these runs the initializer, which reads all the values.
+    for (Map.Entry<Field, Object> entry : taken.entrySet()) {
+      entry.getKey().setAccessible(true);
+      entry.getKey().set(null, entry.getValue());
+    }
+    return taken.keySet().stream().map(Field::getName).collect(Collectors.toSet());
   }
 
-  private static void assign(Field field, Object value) {
+  private static void requireFit(Field field, Object value) {
     String name = field.getName();
     String where = field.getDeclaringClass().getSimpleName() + "." + name;
     if (!Modifier.isStatic(field.getModifiers()) || Modifier.isFinal(field.getModifiers())) {
@@ -62,12 +69,6 @@ final class FunctionParameters {
                   Primitives.unwrap(value.getClass()).getSimpleName(),
                   name,
                   Primitives.unwrap(field.getType()).isPrimitive() ? wanted : "TYPE"));
-    }
-    try {
-      field.setAccessible(true);
-      field.set(null, value);
-    } catch (IllegalAccessException e) {
-      throw new IllegalStateException(e);
     }
   }
 }

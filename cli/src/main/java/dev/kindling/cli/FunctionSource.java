@@ -4,18 +4,22 @@ import com.google.common.base.Throwables;
 import dev.kindling.FunctionException;
 import dev.kindling.frame.Frame;
 import dev.kindling.udf.FrameFunction;
+import dev.kindling.udf.Part;
 import java.io.IOException;
+import java.lang.reflect.Field;
 import java.lang.reflect.Method;
 import java.lang.reflect.Modifier;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** Compiles and loads the function of {@code kindling apply}. */
 final class FunctionSource {
   private static final String HOLDER = "KindlingFunction";
   private static final String IMPORTS =
       "import dev.kindling.frame.*; import dev.kindling.udf.*; import java.math.*; import java.time.*; import java.util.*; import java.util.stream.*; ";
+  private static final Pattern TWO_PARAMETERS = Pattern.compile("\\s*\\([^(),]*,[^(),]*\\)\\s*->");
   private static final String CLOSING = "\n; } }";
 
   private FunctionSource() {}
@@ -28,56 +32,98 @@ final class FunctionSource {
           new Program.Source(
               "--fn",
               HOLDER,
-              IMPORTS + opening(HOLDER, FunctionParameters.declarations(function, parameters)),
+              IMPORTS
+                  + opening(
+                      HOLDER,
+                      FunctionParameters.declarations(function, parameters),
+                      TWO_PARAMETERS.matcher(function).lookingAt()),
               function.replaceFirst(";\\s*$", ""),
               CLOSING),
           HOLDER);
     }
-    Program program = Program.compile(Path.of(function));
+    Program.Source source = Program.read(Path.of(function));
+    Program program = Program.compile(source, null);
     try {
+      String holder = program.mainClass().replaceFirst("[^.]+$", HOLDER);
+      giveInitialValues(program, source, parameters);
       Class<?> type = program.loadClass(program.mainClass());
-      Method apply = type.getDeclaredMethod("apply", Frame.class);
+      Method apply = applyMethod(type);
       String name = type.getSimpleName();
       String prefix =
           type.getPackageName().isEmpty() ? "" : "package " + type.getPackageName() + "; ";
       String reference =
           Modifier.isStatic(apply.getModifiers()) ? name + "::apply" : "new " + name + "()::apply";
       return program.with(
-          new Program.Source(function, HOLDER, prefix + opening(name, ""), reference, CLOSING),
-          type.getName().replaceFirst("[^.]+$", HOLDER));
+          new Program.Source(
+              function,
+              HOLDER,
+              prefix + opening(name, "", apply.getParameterCount() == 2),
+              reference,
+              CLOSING),
+          holder);
     } catch (ReflectiveOperationException e) {
       program.close();
       throw new IllegalArgumentException(
           function
               + ": the class "
               + program.mainClass()
-              + " needs a method `static Frame apply(Frame f)`.",
+              + " needs a method `static Frame apply(Frame f)` or `static Frame apply(Frame f, Part part)`.",
           e);
     }
   }
 
+  /**
+   * The file was compiled as written first, so that its errors are those of the user's own text.
+   */
+  private static void giveInitialValues(
+      Program program, Program.Source source, Map<String, Object> parameters)
+      throws IOException, ReflectiveOperationException {
+    if (parameters.isEmpty()) {
+      return;
+    }
+    String main = program.mainClass();
+    String text =
+        InitialValues.replace(source.text(), main.replaceFirst(".*\\.", ""), parameters.keySet());
+    program.with(
+        new Program.Source(
+            source.label(), source.className(), "", text, InitialValues.HOLDER_SOURCE),
+        main);
+    Field values =
+        program
+            .loadClass(main.replaceFirst("[^.]+$", InitialValues.HOLDER))
+            .getDeclaredField(InitialValues.FIELD);
+    values.setAccessible(true);
+    values.set(null, parameters);
+  }
+
+  private static Method applyMethod(Class<?> type) throws NoSuchMethodException {
+    try {
+      return type.getDeclaredMethod("apply", Frame.class);
+    } catch (NoSuchMethodException e) {
+      return type.getDeclaredMethod("apply", Frame.class, Part.class);
+    }
+  }
+
   /** {@code owner} is the class whose static fields take the parameters. */
-  private static String opening(String owner, String fields) {
-    return "public class "
-        + HOLDER
-        + " { "
-        + fields
-        + "public static Class<?> owner() { return "
-        + owner
-        + ".class; } public static dev.kindling.udf.FrameFunction get() { return ";
+  private static String opening(String owner, String fields, boolean takesPart) {
+    return ("public class %s { %s "
+            + "public static Class<?> owner() { return %s.class; } "
+            + "public static dev.kindling.udf.FrameFunction%s get() { return ")
+        .formatted(HOLDER, fields, owner, takesPart ? ".WithPart" : "");
   }
 
   /** Gives the function its parameters, and tells which of them it has. */
   static Set<String> assign(Program program, Map<String, Object> parameters) {
     try {
       return FunctionParameters.assign((Class<?>) call(program, "owner"), parameters);
-    } catch (ExceptionInInitializerError e) {
+    } catch (ExceptionInInitializerError | IllegalAccessException e) {
       throw notMade(e);
     }
   }
 
-  static FrameFunction load(Program program) {
-    return (FrameFunction) call(program, "get");
+  /** A {@link FrameFunction}, or a {@link FrameFunction.WithPart}. */
+  static Object load(Program program) {
+    return call(program, "get");
   }
 
   private static Object call(Program program, String method) {

@@ -33,10 +33,13 @@ final class Program implements AutoCloseable {
   }
 
   static Program compile(Path file) throws IOException {
+    return compile(read(file), null);
+  }
+
+  static Source read(Path file) throws IOException {
     // A first line for the shell becomes a comment.
     String text = Files.readString(file).replaceFirst("^\uFEFF", "").replaceFirst("^#!", "//");
-    return compile(
-        new Source(file.toString(), MoreFiles.getNameWithoutExtension(file), "", text, ""), null);
+    return new Source(file.toString(), MoreFiles.getNameWithoutExtension(file), "", text, "");
   }
 
   static Program compile(Source source, @Nullable String mainClass) throws IOException {

@@ -2,6 +2,7 @@ package dev.kindling.cli;
 
 import dev.kindling.Table;
 import dev.kindling.TableWriter;
+import dev.kindling.WriteResult;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -66,7 +67,7 @@ final class SaveOptions {
   }
 
   /** {@code known} is the number of rows, for a server that does not tell. */
-  void save(Table rows, String name, OptionalLong known) {
+  WriteResult save(Table rows, String name, OptionalLong known) {
     TableWriter writer = rows.write();
     writer = append ? writer.append() : writer;
     writer = overwrite ? writer.overwrite() : writer;
@@ -74,7 +75,8 @@ final class SaveOptions {
     writer = upsert == null ? writer : writer.upsert(upsert.toArray(String[]::new));
     writer = partitionBy == null ? writer : writer.partitionBy(partitionBy.toArray(String[]::new));
     writer = format == null ? writer : writer.format(format);
-    OptionalLong told = writer.table(name).rows();
+    WriteResult result = writer.table(name);
+    OptionalLong told = result.rows();
     OptionalLong count = told.isPresent() ? told : known;
     LoggerFactory.getLogger("dev.kindling")
         .info(
@@ -82,5 +84,6 @@ final class SaveOptions {
             count.isPresent() ? count.getAsLong() : "the",
             name,
             rows.schema());
+    return result;
   }
 }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindling.frame.Frame;
+import dev.kindling.udf.FrameFunction;
+import dev.kindling.udf.Part;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -26,7 +28,10 @@ class FunctionParametersTest {
   private static Frame call(String function, Map<String, Object> values) throws Exception {
     try (Program program = FunctionSource.compile(function, values)) {
       assertThat(FunctionSource.assign(program, values)).isEqualTo(values.keySet());
-      return FunctionSource.load(program).apply(Frame.of());
+      Object loaded = FunctionSource.load(program);
+      return loaded instanceof FrameFunction.WithPart withPart
+          ? withPart.apply(Frame.of(), Part.ofPartition(7))
+          : ((FrameFunction) loaded).apply(Frame.of());
     }
   }
 
@@ -43,6 +48,31 @@ class FunctionParametersTest {
   @Test
   void aFileHasItsStaticFieldSet() throws Exception {
     assertThat(call(file(), Map.of("threshold", 2.5))).isEqualTo(Frame.row("x", 2.5));
+  }
+
+  @Test
+  void staticInitializersSeeTheParameters() throws Exception {
+    String source =
+        """
+        package models;
+        import dev.kindling.frame.*;
+        class Rate {
+          static double rate = 0.5;
+          static String unit, other;
+          static final String LABEL = rate * 2 + unit;
+          static Frame apply(Frame f, dev.kindling.udf.Part part) {
+            return Frame.row(LABEL, part.partition());
+          }
+        }
+        """;
+    String file = Files.writeString(folder.resolve("Rate.java"), source).toString();
+    assertThat(call(file, Map.of("rate", 0.75, "unit", "%"))).isEqualTo(Frame.row("1.5%", 7));
+  }
+
+  @Test
+  void aLambdaMayTakeItsPart() throws Exception {
+    assertThat(call("(f, p) -> Frame.row(\"p\", p.partition())", Map.of()))
+        .isEqualTo(Frame.row("p", 7));
   }
 
   @Test

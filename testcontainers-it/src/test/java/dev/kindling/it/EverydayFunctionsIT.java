@@ -194,7 +194,7 @@ class EverydayFunctionsIT extends SparkTest {
 
   @Test
   void theCommandTakesParametersAndKeepsGoing() throws Exception {
-    String output =
+    Shell.Exit exit =
         Shell.kindling(
                 "apply",
                 "--sql=select id k from range(:n)",
@@ -204,10 +204,26 @@ class EverydayFunctionsIT extends SparkTest {
                 "--keep-going",
                 "--format=csv",
                 "--fn=f -> Frame.row(\"share\", total / f.longs(\"k\")[0])")
-            .run()
-            .ok();
-    assertThat(output)
+            .run();
+    assertThat(exit.err()).contains("1 group failed. The column `error` says why.");
+    assertThat(exit.ok())
         .startsWith("k,share,error\n")
         .contains("\n0,,java.lang.ArithmeticException", "\n1,6,\n");
+  }
+
+  @Test
+  void theCommandShowsCountersAndFailsIfNoGroupSucceeds() throws Exception {
+    Shell.Exit exit =
+        Shell.kindling(
+                "apply",
+                "--sql=select id k from range(2)",
+                "--group-by=k",
+                "--columns=k long",
+                "--keep-going",
+                "--fn=(f, part) -> { part.count(\"seen\", 1); throw new Exception(); }")
+            .run();
+    assertThat(exit.err())
+        .contains("Counters: {seen=2}", "the function gave no rows, and 2 groups failed.");
+    assertThat(exit.code()).isEqualTo(5);
   }
 }
