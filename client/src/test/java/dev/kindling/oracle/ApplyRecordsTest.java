@@ -1,10 +1,12 @@
 package dev.kindling.oracle;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.loader.Code;
+import dev.kindling.internal.task.Failure;
 import dev.kindling.internal.task.Job;
 import dev.kindling.internal.task.RecordAdapter;
 import dev.kindling.udf.RecordFunction;
@@ -83,6 +85,37 @@ class ApplyRecordsTest {
   @Test
   void theFunctionMayBeAnObjectAndMayChangeItsList() {
     assertThat(run(new Counting(" flight")).strings("text")).containsExactly("1 flight");
+  }
+
+  private <I extends Record> Frame count(Class<I> input) {
+    Object function =
+        RecordAdapter.of(input, Note.class, rows -> List.of(new Note("n1", "" + rows.size())));
+    Schema columns = Schema.parse("tail_num string, text string");
+    return engine.run(
+        new Job.Apply(
+            "test",
+            Engine.source(FLIGHTS, "tail_num"),
+            engine.ship(function),
+            Job.Shape.FRAME_WITH_PART,
+            columns),
+        FLIGHTS);
+  }
+
+  record Nothing() {}
+
+  @Test
+  void aRecordMayHaveNoComponents() {
+    assertThat(count(Nothing.class).strings("text")).containsExactly("2");
+  }
+
+  record Strict(double depDelay) {}
+
+  @Test
+  void aValueThatDoesNotFitIsNotBlamedOnTheFunction() {
+    Throwable thrown = catchThrowable(() -> count(Strict.class));
+    assertThat(Failure.find(thrown.getMessage()).orElseThrow().problem())
+        .isEqualTo(
+            "a row cannot become a Strict: `dep_delay` has a null, which double cannot hold. Use Double");
   }
 
   @Test

@@ -73,6 +73,20 @@ class TryApplyTest {
   }
 
   @Test
+  void aKeyThatTheFunctionConvertsIsNamedInTheErrorOfAFailedGroup() {
+    Frame result = tryApply("k string", f -> Frame.row("k", "g" + 6 / (key(f) - 2)));
+    assertThat(result.strings("k")).containsExactly("g-6", null, "g6");
+    assertThat(result.strings("error")[1]).startsWith("group k = 2: java.lang.ArithmeticException");
+  }
+
+  @Test
+  void aColumnNamedErrorGetsAdviceThatWorks() {
+    assertThat(tryApply("k long", f -> Frame.row("error", "mine")).strings("error"))
+        .containsOnly(
+            "the function returned a column `error`, but tryApply adds that column by itself. Give yours another name.");
+  }
+
+  @Test
   void aGroupWhoseLastValueDoesNotFitGivesNoneOfItsRows() {
     Frame result =
         tryApply(

@@ -4,6 +4,7 @@ import dev.kindling.internal.util.Names;
 import dev.kindling.internal.util.Reflection;
 import dev.kindling.internal.vector.ConversionException;
 import dev.kindling.internal.vector.Inference;
+import dev.kindling.internal.vector.MissingValueException;
 import dev.kindling.internal.vector.Numbers;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
@@ -109,7 +110,7 @@ final class Records {
     Function<Object, Object> present = valueReader(type, source);
     return value -> {
       if (value == null && raw(type).isPrimitive()) {
-        throw new IllegalStateException(
+        throw new MissingValueException(
             "`"
                 + source.name()
                 + "` has a null, which "
@@ -151,11 +152,9 @@ final class Records {
         type == BigDecimal.class ? DataType.Simple.DOUBLE : Inference.typeOfClass(type);
     boolean fits =
         source.type() == DataType.Simple.NULL
-            || (wanted == null
-                ? !(type.isRecord() || type == Map.class || isSequence(type))
-                : wanted.equals(source.type())
-                    || (wanted.isNumeric() && source.type().isNumeric())
-                    || (type == String.class && source.type() == DataType.Simple.VARIANT));
+            || (wanted != null && wanted.isNumeric() && source.type().isNumeric())
+            || (type.isEnum() && source.type() == DataType.Simple.STRING)
+            || type.isAssignableFrom(Inference.classOfValues(source.type()));
     if (!fits) {
       throw new IllegalArgumentException(
           "`"

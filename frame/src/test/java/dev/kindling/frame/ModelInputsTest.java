@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 /** Columns as the arrays and records that models take. */
@@ -74,6 +75,22 @@ class ModelInputsTest {
   void aComponentThatMatchesTwoColumnsIsRefused() {
     assertThatThrownBy(() -> Frame.row("weight_kg", 1L, "Weight.KG", 2L).toRecords(Car.class))
         .hasMessage("`weightKg` could mean `weight_kg` or `Weight.KG`. Rename one of them.");
+  }
+
+  record Maybe(Optional<Long> cyl) {}
+
+  @Test
+  void aComponentThatNoValueFitsIsRefusedEvenWithNoRows() {
+    assertThatThrownBy(() -> CARS.head(0).toRecords(Maybe.class))
+        .hasMessageStartingWith(
+            "`cyl` holds int, which does not fit a component of type Optional.");
+  }
+
+  record Loose(Number cyl, CharSequence name, Object weightKg) {}
+
+  @Test
+  void aComponentMayBeOfASupertype() {
+    assertThat(CARS.head(1).toRecords(Loose.class)).containsExactly(new Loose(6, "a", 1200L));
   }
 
   record Lag(long x10) {}

@@ -12,6 +12,7 @@ import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.Shell;
 import dev.kindling.it.support.Sources;
 import dev.kindling.it.support.SparkTest;
+import dev.kindling.testing.Installed;
 import java.io.File;
 import java.io.IOException;
 import java.lang.reflect.Method;
@@ -37,7 +38,7 @@ class DocsIT extends SparkTest {
       Pattern.compile(
           "```java\n(.*?)```(?:[^`]*(?:`[^`]+`[^`]*)*?```text\n(.*?)```)?", Pattern.DOTALL);
   private static final String IMPORTS =
-      "import dev.kindling.local.*; import java.nio.file.*; import java.time.*; import java.util.stream.*; ";
+      "import dev.kindling.local.*; import dev.kindling.polyglot.*; import java.nio.file.*; import java.time.*; import java.util.stream.*; ";
 
   @TempDir Path folder;
 
@@ -71,10 +72,13 @@ class DocsIT extends SparkTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"functions", "queries", "tables", "types", "writing"})
+  @ValueSource(strings = {"functions", "queries", "r-and-python", "tables", "types", "writing"})
   void examplesPrintWhatTheyShow(String page) throws Exception {
     if (page.equals("writing")) {
       Servers.local();
+    } else if (page.equals("r-and-python")) {
+      Installed.r();
+      ScriptSupport.assumeExecutorsHere();
     }
     for (MatchResult example : examples("docs/" + page + ".md")) {
       String name = "Example" + example.start();

@@ -74,6 +74,28 @@ public final class Inference {
     return simple == null && Enum.class.isAssignableFrom(type) ? Simple.STRING : simple;
   }
 
+  /** The class of the values that a frame gives for a type. */
+  public static Class<?> classOfValues(DataType type) {
+    if (type instanceof DataType.Decimal) {
+      return BigDecimal.class;
+    }
+    if (type instanceof DataType.Struct) {
+      return Row.class;
+    }
+    if (!(type instanceof Simple)) {
+      return type instanceof DataType.MapOf ? Map.class : List.class;
+    }
+    if (type == Simple.TIMESTAMP) {
+      return Instant.class;
+    }
+    for (Map.Entry<Class<?>, DataType> entry : SIMPLE.entrySet()) {
+      if (entry.getValue().equals(type)) {
+        return entry.getKey();
+      }
+    }
+    return type == Simple.VARIANT ? String.class : Object.class;
+  }
+
   public static DataType typeOfAll(Collection<?> values) {
     return typeOfAll(values, 0);
   }

@@ -2,6 +2,8 @@ package dev.kindling.internal.task;
 
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.util.Names;
+import dev.kindling.internal.vector.ConversionException;
+import dev.kindling.internal.vector.MissingValueException;
 import dev.kindling.udf.FrameFunction;
 import dev.kindling.udf.Part;
 import dev.kindling.udf.RecordFunction;
@@ -54,7 +56,7 @@ public final class RecordAdapter<I extends Record, O extends Record>
   @Override
   @SuppressWarnings("unchecked") // The factories take only a function of these two classes.
   public Frame apply(Frame frame, Part part) throws Exception {
-    List<I> rows = new ArrayList<>(frame.toRecords(input));
+    List<I> rows = read(frame);
     Collection<O> results =
         takesPart
             ? ((RecordFunction.WithPart<I, O>) function).apply(rows, part)
@@ -63,6 +65,19 @@ public final class RecordAdapter<I extends Record, O extends Record>
       throw new Refusal("the function returned null", "For no rows, return List.of().");
     }
     return withKeyNames(Frame.fromRecords(output, results), part.key().schema().names());
+  }
+
+  private List<I> read(Frame frame) {
+    try {
+      return new ArrayList<>(frame.toRecords(input));
+    } catch (ConversionException | MissingValueException e) {
+      throw new Refusal(
+          "a row cannot become a "
+              + input.getSimpleName()
+              + ": "
+              + String.valueOf(e.getMessage()).replaceFirst("\\.$", ""),
+          "Change the component's type, or the column's values.");
+    }
   }
 
   /** The records' frame, in which a component that matches a key has that key's name. */

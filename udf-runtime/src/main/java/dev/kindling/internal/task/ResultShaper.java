@@ -58,22 +58,29 @@ public final class ResultShaper implements Finisher {
   }
 
   /** One row that has the keys in their columns, and nulls in the others. */
-  StructVector keyAlone(StructVector key) {
+  record KeyRow(StructVector row, boolean hasAllKeys) {}
+
+  /** A key stays null if it does not fit its column, which the function then fills by itself. */
+  KeyRow keyAlone(StructVector key) {
     Schema keys = key.schema();
     Map<String, String> renamed = renamedKeys(declared, keys.names());
     Vector[] columns = new Vector[declared.size()];
+    boolean hasAllKeys = true;
     for (int i = 0; i < columns.length; i++) {
       Field field = declared.field(i);
       String name = renamed.getOrDefault(field.name(), field.name());
+      VectorBuilder missing = VectorBuilder.of(field.type(), 1);
+      missing.addNull();
+      columns[i] = missing.build();
       if (keys.has(name)) {
-        columns[i] = convert(key.child(keys.indexOf(name)), field);
-      } else {
-        VectorBuilder missing = VectorBuilder.of(field.type(), 1);
-        missing.addNull();
-        columns[i] = missing.build();
+        try {
+          columns[i] = VectorBuilder.convert(key.child(keys.indexOf(name)), field.type());
+        } catch (ConversionException e) {
+          hasAllKeys = false;
+        }
       }
     }
-    return StructVector.of(declared, 1, columns);
+    return new KeyRow(StructVector.of(declared, 1, columns), hasAllKeys);
   }
 
   private StructVector shape(StructVector result, StructVector key) {

@@ -23,13 +23,26 @@ final class TryFinisher implements Finisher.Lenient {
 
   @Override
   public Iterator<StructVector> finish(Lookahead<StructVector> results, PartInput part) {
-    Iterator<StructVector> shaped = shaper.finish(results, part);
+    Iterator<StructVector> shaped =
+        shaper.finish(Lookahead.of(() -> withoutError(results.poll())), part);
     return Lookahead.of(() -> shaped.hasNext() ? withError(shaped.next(), null) : null);
   }
 
   @Override
   public List<StructVector> failed(PartInput part, String error) {
-    return List.of(withError(shaper.keyAlone(part.key()), error));
+    ResultShaper.KeyRow keys = shaper.keyAlone(part.key());
+    return List.of(
+        withError(keys.row(), keys.hasAllKeys() ? error : part.description() + ": " + error));
+  }
+
+  /** The shaper would advise declaring such a column, which {@code tryApply} refuses. */
+  private static @Nullable StructVector withoutError(@Nullable StructVector result) {
+    if (result != null && result.size() > 0 && result.schema().has(Job.TryApply.ERROR.name())) {
+      throw new Refusal(
+          "the function returned a column `error`, but tryApply adds that column by itself",
+          "Give yours another name.");
+    }
+    return result;
   }
 
   private StructVector withError(StructVector rows, @Nullable String error) {
