@@ -28,6 +28,10 @@
       <artifactId>kindling-polyglot</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.kindling</groupId>
+      <artifactId>kindling-jdbc</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.openjdk.jmh</groupId>
       <artifactId>jmh-core</artifactId>
       <version>${jmh.version}</version>

@@ -100,6 +100,13 @@
       <version>2.0.0.1</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <!-- jOOQ's classes have its annotations, and the compiler warns if they are missing. -->
+      <groupId>jakarta.xml.bind</groupId>
+      <artifactId>jakarta.xml.bind-api</artifactId>
+      <version>4.0.2</version>
+      <scope>test</scope>
+    </dependency>
     <!-- The oracle. It runs in a JVM of its own, since it needs a flag. -->
     <dependency>
       <groupId>org.apache.spark</groupId>

@@ -14,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -77,16 +79,33 @@ class JdbcJarIT extends JdbcTest {
   }
 
   @Test
+  void theManualsExampleRunsOnTheJarAlone() throws Exception {
+    Matcher example =
+        Pattern.compile("(?s)```java\n(.*?)```\n```text\n(.*?)```")
+            .matcher(Files.readString(Checkout.ROOT.resolve("docs/jdbc.md")));
+    assertThat(example.find()).isTrue();
+    String body = example.group(1).replace("jdbc:kindling:", "jdbc:kindling:;schema=" + schema);
+    Path classes =
+        Sources.compile(
+            folder.resolve("classes"),
+            List.of(),
+            "import java.time.*; public class Program { public static void main(String[] arguments) throws Exception {"
+                + body
+                + "} }");
+    assertThat(java(List.of(classes), "Program").run().ok()).isEqualTo(example.group(2));
+  }
+
+  @Test
   @Tag("soak")
   void sqllineBrowsesWritesAndReads() throws Exception {
     Path script =
         Sources.write(
             folder.resolve("script.sql"),
             """
-            create table pets (name string comment 'its name', tags array<string>) using parquet;
-            insert into pets values ('Rex', array('a', 'b'));
-            select * from pets;
-            !columns pets
+            create table dogs (name string comment 'its name', tags array<string>) using parquet;
+            insert into dogs values ('Rex', array('a', 'b'));
+            select * from dogs;
+            !columns dogs
             !dbinfo
             """);
     String out =
