@@ -1,8 +1,13 @@
 package dev.kindling.cli;
 
+import dev.kindling.Batches;
+import dev.kindling.FunctionException;
+import dev.kindling.Query;
+import dev.kindling.QueryException;
 import dev.kindling.Table;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
+import dev.kindling.probe.Outcomes;
 import dev.kindling.udf.FrameFunction;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -10,8 +15,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -77,23 +87,57 @@ final class ApplyCommand implements Callable<Integer> {
   }
 
   private int execute(
-      FrameFunction compiled,
-      @Nullable Frame local,
-      @Nullable Schema declared,
-      Map<String, Object> values)
+      Object compiled, @Nullable Frame local, @Nullable Schema declared, Map<String, Object> values)
       throws IOException {
     return connection.use(
         spark -> {
           Table rows = input.open(spark, local, values).groupBy(keys.toArray(String[]::new));
-          result.deliver(run(compiled, rows, declared));
+          result.deliver(run(compiled, rows, declared), this::report);
         });
   }
 
-  private Table run(FrameFunction compiled, Table rows, @Nullable Schema declared) {
-    if (keepGoing) {
-      return declared == null ? rows.tryApply(compiled) : rows.tryApply(declared, compiled);
+  private Table run(Object compiled, Table rows, @Nullable Schema declared) {
+    if (!keepGoing) {
+      if (compiled instanceof FrameFunction.WithPart withPart) {
+        return declared == null ? rows.apply(withPart) : rows.apply(declared, withPart);
+      }
+      FrameFunction plain = (FrameFunction) compiled;
+      return declared == null ? rows.apply(plain) : rows.apply(declared, plain);
     }
-    return declared == null ? rows.apply(compiled) : rows.apply(declared, compiled);
+    Table tried;
+    if (compiled instanceof FrameFunction.WithPart withPart) {
+      tried = declared == null ? rows.tryApply(withPart) : rows.tryApply(declared, withPart);
+    } else {
+      FrameFunction plain = (FrameFunction) compiled;
+      tried = declared == null ? rows.tryApply(plain) : rows.tryApply(declared, plain);
+    }
+    return tried.applyBatches(tried.schema(), Outcomes.counting());
+  }
+
+  /** Logs the function's counters and its failures, once the result is out. */
+  private void report(Supplier<Map<String, Long>> source) {
+    Logger log = LoggerFactory.getLogger("dev.kindling");
+    Map<String, Long> counters;
+    try {
+      counters = new TreeMap<>(source.get());
+    } catch (QueryException e) {
+      log.warn("The result is whole, but its counts are unknown: {}", e.getMessage());
+      return;
+    }
+    long failed = Objects.requireNonNullElse(counters.remove(Outcomes.FAILED), 0L);
+    long good = Objects.requireNonNullElse(counters.remove(Outcomes.GOOD), 0L);
+    if (!counters.isEmpty()) {
+      log.info("Counters: {}", counters);
+    }
+    String failures =
+        "%s %s%s failed. The column `error` says why."
+            .formatted(failed, keys.isEmpty() ? "partition" : "group", failed == 1 ? "" : "s");
+    if (failed > 0 && good == 0) {
+      throw new FunctionException("the function gave no rows, and " + failures);
+    }
+    if (failed > 0) {
+      log.warn("{}", failures);
+    }
   }
 
   /** A misspelled parameter would leave the function with its default, and no sign of that. */

@@ -31,6 +31,7 @@ public final class Main {
           DescribeCommand.class,
           UploadCommand.class,
           PinsCommand.class,
+          JdbcCommand.class,
           DoctorCommand.class,
           LocalCommand.class,
           CompletionCommand.class);

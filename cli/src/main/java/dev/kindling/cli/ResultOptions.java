@@ -2,6 +2,11 @@ package dev.kindling.cli;
 
 import dev.kindling.Table;
 import dev.kindling.frame.Schema;
+import dev.kindling.Query;
+import dev.kindling.Batches;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.io.IOException;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -44,10 +49,19 @@ final class ResultOptions {
   }
 
   void deliver(Table result) throws IOException {
+    deliver(result, counters -> {});
+  }
+
+  /** Once the result is out, the listener may ask for the query's counters. */
+  void deliver(Table result, Consumer<Supplier<Map<String, Long>>> listener) throws IOException {
     if (saveAs != null) {
-      save.save(result, saveAs, OptionalLong.empty());
-    } else {
-      output.write(out -> output.print(result, out));
+      listener.accept(save.save(result, saveAs, OptionalLong.empty())::counters);
+      return;
+    }
+    try (Query query = result.start();
+        Batches batches = query.batches()) {
+      output.write(out -> output.format().print(batches.schema(), batches, out));
+      listener.accept(query::counters);
     }
   }
 }

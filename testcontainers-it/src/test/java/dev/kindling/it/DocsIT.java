@@ -73,10 +73,13 @@ class DocsIT extends SparkTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"functions", "queries", "tables", "types", "writing"})
+  @ValueSource(strings = {"functions", "queries", "r-and-python", "tables", "types", "writing"})
   void examplesPrintWhatTheyShow(String page) throws Exception {
     if (page.equals("writing")) {
       Servers.local();
+    } else if (page.equals("r-and-python")) {
+      Installed.r();
+      ScriptSupport.assumeExecutorsHere();
     }
     for (MatchResult example : examples("docs/" + page + ".md")) {
       String name = "Example" + example.start();
