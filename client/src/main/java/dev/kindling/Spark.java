@@ -1,5 +1,6 @@
 package dev.kindling;
 
+import dev.kindling.frame.Schema;
 import com.google.common.collect.Maps;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.plan.Action;
@@ -103,6 +104,15 @@ public final class Spark implements AutoCloseable {
   /** A table of a frame's rows, in order. It lasts as long as this connection, and has no name. */
   public Table copyTo(Frame frame) {
     return Calls.named("copyTo", () -> new Table(Sources.frame(session, frame)));
+  }
+
+  /**
+   * As {@link #copyTo(Frame)}, for rows that need not fit in memory, such as a large file's. Frames
+   * are uploaded as they come. Beyond 32 MiB they lie on the driver's disk, and executors unpack
+   * them as they run a function.
+   */
+  public Table copyTo(Schema schema, Iterable<Frame> frames) {
+    return Calls.named("copyTo", () -> new Table(Sources.frames(session, schema, frames)));
   }
 
   /** Reads files or another source, as the cluster sees them. */

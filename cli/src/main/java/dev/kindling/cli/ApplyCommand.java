@@ -38,8 +38,8 @@ final class ApplyCommand implements Callable<Integer> {
 
   @Option(
       names = "--file",
-      paramLabel = "LOCAL.csv",
-      description = "Takes the rows of a CSV file on this machine.")
+      paramLabel = "FILE",
+      description = "Takes the rows of a file on this machine.")
   @Nullable Path file;
 
   @Option(

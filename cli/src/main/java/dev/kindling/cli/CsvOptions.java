@@ -1,5 +1,7 @@
 package dev.kindling.cli;
 
+import dev.kindling.files.FileFormat;
+import dev.kindling.files.DataFiles;
 import dev.kindling.Csv;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
@@ -9,19 +11,44 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
-/** The options for a CSV file that cannot be read without help. */
+/** The options for a local file that cannot be read without help. */
 final class CsvOptions {
+  enum EmptyRows {
+ KEEP, SKIP
+ }
+
   @Option(
       names = "--types",
       paramLabel = "DDL",
       description = "The types of some columns of the file, such as \"zip string\".")
   @Nullable String types;
 
+  @Option(
+      names = "--file-format",
+      paramLabel = "FORMAT",
+      description = "csv, json or jsonl, for a text file whose ending does not say.")
+  @Nullable FileFormat format;
+
+  @Option(names = "--sheet", paramLabel = "NAME", description = "The sheet of an xlsx workbook.")
+  @Nullable String sheet;
+
   @Option(names = "--delimiter", paramLabel = "CHAR", description = "The character between cells.")
   @Nullable Character delimiter;
 
   @Option(names = "--decimal-mark", paramLabel = "CHAR", description = "A point or a comma.")
   @Nullable Character decimalMark;
+
+  @Option(
+      names = "--date-order",
+      paramLabel = "ORDER",
+      description = "dmy, mdy or ymd, for dates such as 01/02/2026.")
+  @Nullable String dateOrder;
+
+  @Option(
+      names = "--empty-rows",
+      paramLabel = "keep|skip",
+      description = "Whether a row without values is a row of nulls, or padding.")
+  @Nullable EmptyRows emptyRows;
 
   @Option(
       names = "--skip-lines",
@@ -38,22 +65,24 @@ final class CsvOptions {
   @Option(
       names = "--null",
       paramLabel = "TEXT",
-      description = "A text that means null (default: NA). May be repeated.")
+      description = "A text that means null (default: NA, where the file shows that). May be repeated.")
   @Nullable List<String> nulls;
 
   Frame read(Path file) {
-    return read(file, Schema.of());
+    return reader().load(file);
   }
 
-  /** Reads a file whose rows are for a table with these columns. */
-  Frame read(Path file, Schema table) {
-    Csv csv = Csv.options().typesLike(table);
-    csv = types == null ? csv : csv.types(types);
-    csv = delimiter == null ? csv : csv.delimiter(delimiter);
-    csv = decimalMark == null ? csv : csv.decimalMark(decimalMark);
-    csv = skipLines == null ? csv : csv.skipLines(skipLines);
-    csv = charset == null ? csv : csv.charset(charset);
-    csv = nulls == null ? csv : csv.nulls(nulls.toArray(String[]::new));
-    return csv.load(file);
+  DataFiles reader() {
+    DataFiles reader = DataFiles.options();
+    reader = types == null ? reader : reader.types(types);
+    reader = format == null ? reader : reader.format(format);
+    reader = sheet == null ? reader : reader.sheet(sheet);
+    reader = delimiter == null ? reader : reader.delimiter(delimiter);
+    reader = decimalMark == null ? reader : reader.decimalMark(decimalMark);
+    reader = dateOrder == null ? reader : reader.dateOrder(dateOrder);
+    reader = emptyRows == null ? reader : reader.keepEmptyRows(emptyRows == EmptyRows.KEEP);
+    reader = skipLines == null ? reader : reader.skipLines(skipLines);
+    reader = charset == null ? reader : reader.charset(charset);
+    return nulls == null ? reader : reader.nulls(nulls.toArray(String[]::new));
   }
 }

@@ -1,5 +1,7 @@
 package dev.kindling.cli;
 
+import dev.kindling.files.FileFormat;
+import org.slf4j.LoggerFactory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.AbstractIterator;
@@ -17,27 +19,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The forms in which a result can be printed. Each streams. */
 enum Format {
-  TABLE(TextFormats::table),
-  CSV(TextFormats::csv),
-  TSV(TextFormats::tsv),
-  JSON(TextFormats::json),
-  JSONL(TextFormats::jsonLines),
-  MARKDOWN(TextFormats::markdown),
+  TABLE,
+  CSV,
+  /** Tabs between cells, and the quotes of CSV: what pandas, R and spreadsheets take for TSV. */
+  TAB,
+  /** Tabs between cells, and backslash escapes: a line for each row, for cut and awk. */
+  TSV,
+  JSON,
+  JSONL,
+  MARKDOWN,
   /** Arrow's stream format. */
-  ARROW(null),
+  ARROW,
   /** Arrow's file format. */
-  FEATHER(null);
+  FEATHER,
+  PARQUET,
+  XLSX;
 
   /** Prints a result as text. */
-  interface Text {
+  private interface Text {
     void print(Schema schema, Iterable<Frame> frames, Writer out) throws IOException;
-  }
-
-  @SuppressWarnings("ImmutableEnumChecker") // These are static methods.
-  private final @Nullable Text text;
-
-  Format(@Nullable Text text) {
-    this.text = text;
   }
 
   /** Whether several results can follow one another in it. */
@@ -46,11 +46,27 @@ enum Format {
   }
 
   void print(Schema schema, Iterable<Frame> frames, OutputStream out) throws IOException {
-    if (text == null) {
-      (this == FEATHER ? Outputs.arrowFile(schema, frames) : Outputs.arrowStream(schema, frames))
-          .writeTo(out);
-      return;
+    switch (this) {
+      case TABLE -> print(TextFormats::table, schema, frames, out);
+      case MARKDOWN -> print(TextFormats::markdown, schema, frames, out);
+      case TSV -> print(TextFormats::tsv, schema, watched(schema, frames), out);
+      case CSV -> FileFormat.CSV.write(schema, watched(schema, frames), out);
+      case TAB -> FileFormat.TSV.write(schema, watched(schema, frames), out);
+      case JSON -> FileFormat.JSON.write(schema, frames, out);
+      case JSONL -> FileFormat.JSONL.write(schema, frames, out);
+      case ARROW -> FileFormat.ARROW_STREAM.write(schema, frames, out);
+      case FEATHER -> FileFormat.ARROW.write(schema, frames, out);
+      case PARQUET -> FileFormat.PARQUET.write(schema, frames, out);
+      case XLSX -> FileFormat.XLSX.write(schema, frames, out);
     }
+  }
+
+  private static Iterable<Frame> watched(Schema schema, Iterable<Frame> frames) {
+    return FormulaWatch.over(schema, frames, LoggerFactory.getLogger("dev.kindling")::warn);
+  }
+
+  private static void print(Text text, Schema schema, Iterable<Frame> frames, OutputStream out)
+      throws IOException {
     Writer writer = new BufferedWriter(new OutputStreamWriter(out, UTF_8));
     // What has been printed goes out before the wait for the next batch.
     text.print(schema, () -> flushing(frames.iterator(), writer), writer);

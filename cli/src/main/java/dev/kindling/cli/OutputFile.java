@@ -17,24 +17,29 @@ import org.jspecify.annotations.Nullable;
 /** The file that {@code -o} names, whose ending must not promise another format than it holds. */
 record OutputFile(Path path, Format format, boolean gzipped) {
   private static final Map<String, Format> ENDINGS =
-      Map.of(
-          "csv", Format.CSV,
-          "tsv", Format.TSV,
-          "json", Format.JSON,
-          "jsonl", Format.JSONL,
-          "ndjson", Format.JSONL,
-          "md", Format.MARKDOWN,
-          "markdown", Format.MARKDOWN,
-          "arrows", Format.ARROW,
-          "arrow", Format.FEATHER,
-          "feather", Format.FEATHER);
+      Map.ofEntries(
+Map.entry("csv", Format.CSV),
+Map.entry("tsv", Format.TAB),
+Map.entry("tab", Format.TAB),
+Map.entry("json", Format.JSON),
+Map.entry("jsonl", Format.JSONL),
+Map.entry("ndjson", Format.JSONL),
+Map.entry("md", Format.MARKDOWN),
+Map.entry("markdown", Format.MARKDOWN),
+Map.entry("arrows", Format.ARROW),
+Map.entry("arrow", Format.FEATHER),
+Map.entry("feather", Format.FEATHER),
+Map.entry("ipc", Format.FEATHER),
+Map.entry("parquet", Format.PARQUET),
+Map.entry("pq", Format.PARQUET),
+Map.entry("xlsx", Format.XLSX));
 
   /** These promise nothing but text. */
   private static final Set<String> PLAIN = Set.of("", "txt", "text", "out", "log", "table");
 
   private static final Set<String> FOREIGN =
       Set.of(
-          "parquet", "pq", "orc", "avro", "xlsx", "xls", "ods", "rds", "rdata", "pkl", "h5", "sav",
+          "orc", "avro", "xls", "ods", "rds", "rdata", "pkl", "h5", "sav",
           "dta", "db", "sqlite", "duckdb", "xml", "html", "htm", "yaml", "yml", "pdf", "zip", "tar",
           "tgz", "bz2", "xz", "zst", "lz4", "snappy", "7z", "gz");
 
@@ -46,12 +51,18 @@ record OutputFile(Path path, Format format, boolean gzipped) {
     if (FOREIGN.contains(ending)
         || (asked == null && promised == null && !PLAIN.contains(ending))) {
       throw new IllegalArgumentException(
-          "-o cannot write .%s files.\n  It writes .csv, .tsv, .json, .jsonl, .md, .arrow, .arrows and .txt, each also with .gz.%s"
+          "-o cannot write .%s files.\n  It writes .parquet and .xlsx; and .csv, .tsv, .json, .jsonl, .md, .arrow, .arrows and .txt, each also with .gz.%s"
               .formatted(
                   ending, FOREIGN.contains(ending) ? "" : " For another ending, give --format."));
     }
     if (promised == null) {
       return new OutputFile(path, asked == null ? Format.TABLE : asked, gzipped);
+    }
+    if (gzipped && (promised == Format.PARQUET || promised == Format.XLSX)) {
+      throw new IllegalArgumentException("." + ending + " files are compressed already. Leave out .gz.");
+    }
+    if (asked == Format.TSV && promised == Format.TAB) {
+      return new OutputFile(path, asked, gzipped);
     }
     if (asked != null
         && asked != promised

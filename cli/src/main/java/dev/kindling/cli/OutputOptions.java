@@ -18,7 +18,7 @@ final class OutputOptions {
       names = "--format",
       paramLabel = "FORMAT",
       description =
-          "table, csv, tsv, json, jsonl, markdown, arrow or feather (default: by the ending of -o, else table).")
+          "table, csv, tab, tsv, json, jsonl, markdown, parquet, xlsx, arrow or feather (default: by the ending of -o, else table).")
   @Nullable Format format;
 
   @Option(

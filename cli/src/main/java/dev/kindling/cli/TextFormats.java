@@ -17,13 +17,12 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Prints results as text. All but the table keep every value exactly. */
+/** Prints results in the forms that are for a terminal or a page, and are no data file's. */
 final class TextFormats {
   /** Columns are lined up within a page, so that a result of any size can stream. */
   private static final int PAGE_ROWS = 10_000;
 
   private static final long PAGE_CHARACTERS = 16 << 20;
-  private static final CharMatcher NEEDS_QUOTES = CharMatcher.anyOf(",\"\r\n");
 
   private TextFormats() {}
 
@@ -44,31 +43,6 @@ final class TextFormats {
     } while (batches.hasNext());
   }
 
-  /**
-   * Null is an empty field, and the empty string is a pair of quotes. A row of nothing but nulls is
-   * spelled NA, since readers take an empty one for padding.
-   */
-  static void csv(Schema schema, Iterable<Frame> frames, Writer out) throws IOException {
-    Function<@Nullable Object, String> cell =
-        value -> {
-          String text = value == null ? "" : flat(value);
-          return value != null
-                  && (text.isBlank() || text.equals("NA") || NEEDS_QUOTES.matchesAnyOf(text))
-              ? '"' + text.replace("\"", "\"\"") + '"'
-              : text;
-        };
-    out.write(line(schema.names(), cell, ",") + "\n");
-    rows(
-        frames,
-        out,
-        row ->
-            line(
-                    row.values(),
-                    row.values().stream().allMatch(Objects::isNull) ? value -> "NA" : cell,
-                    ",")
-                + "\n");
-  }
-
   /** Null is \N, and tabs, line breaks and backslashes are escaped, as PostgreSQL's COPY has it. */
   static void tsv(Schema schema, Iterable<Frame> frames, Writer out) throws IOException {
     Function<@Nullable Object, String> cell =
@@ -82,23 +56,6 @@ final class TextFormats {
                     .replace("\r", "\\r");
     out.write(line(schema.names(), cell, "\t") + "\n");
     rows(frames, out, row -> line(row.values(), cell, "\t") + "\n");
-  }
-
-  static void json(Schema schema, Iterable<Frame> frames, Writer out) throws IOException {
-    requireDistinctNames(schema);
-    AtomicBoolean any = new AtomicBoolean();
-    rows(frames, out, row -> (any.getAndSet(true) ? ",\n" : "[\n") + Texts.json(row));
-    out.write(any.get() ? "\n]\n" : "[]\n");
-  }
-
-  static void jsonLines(Schema schema, Iterable<Frame> frames, Writer out) throws IOException {
-    requireDistinctNames(schema);
-    rows(frames, out, row -> Texts.json(row) + "\n");
-  }
-
-  /** A reader of JSON would keep only one of two members with the same name. */
-  private static void requireDistinctNames(Schema schema) {
-    schema.names().forEach(schema::indexOf);
   }
 
   static void markdown(Schema schema, Iterable<Frame> frames, Writer out) throws IOException {

@@ -1,5 +1,11 @@
 package dev.kindling.cli;
 
+import dev.kindling.files.FileBatches;
+import com.google.common.collect.Iterables;
+import dev.kindling.Table;
+import dev.kindling.files.DataFiles;
+import java.util.concurrent.atomic.AtomicLong;
+import java.nio.file.NoSuchFileException;
 import dev.kindling.Spark;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.Field;
@@ -21,15 +27,16 @@ import picocli.CommandLine.Parameters;
 
 @Command(
     name = "upload",
-    description = "Writes a CSV file on this machine to a table.",
+    description = "Writes a file on this machine to a table: CSV, JSON, Parquet, Arrow, xlsx or rds.",
     footer = {
       "",
       "Example:",
       "  kindling upload cars.csv default.cars --types \"zip string\"",
+      "  kindling upload sales.xlsx sales --sheet 2026 --append",
       "  kindling upload - orders --upsert id --table-format delta < today.csv"
     })
 final class UploadCommand implements Callable<Integer> {
-  @Parameters(index = "0", paramLabel = "FILE.csv", description = "The file, or - for stdin.")
+  @Parameters(index = "0", paramLabel = "FILE", description = "The file, or - for stdin.")
   Path file = Path.of("");
 
   @Parameters(
@@ -45,70 +52,55 @@ final class UploadCommand implements Callable<Integer> {
   @Override
   public Integer call() throws IOException {
     save.check(connection);
-    boolean isStdin = file.toString().equals("-");
-    if (!isStdin && Files.isRegularFile(file)) {
-      return upload(file);
+    if (!isStdin() && !Files.exists(file)) {
+      throw new NoSuchFileException(file.toString());
     }
-    // A pipe can be read only once.
-    Path copy = Files.createTempFile("kindling-upload-", ".csv");
-    copy.toFile().deleteOnExit();
-    try (InputStream in = isStdin ? System.in : Files.newInputStream(file);
-        OutputStream out = Files.newOutputStream(copy)) {
-      in.transferTo(out);
-    }
-    try {
-      return upload(copy);
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(
-          Objects.toString(e.getMessage())
-              .replace(copy.toString(), isStdin ? "stdin" : file.toString()),
-          e);
-    }
-  }
-
-  private int upload(Path source) throws IOException {
-    // Where no table can lend its types, a bad file is reported before a server is started.
-    Frame early = save.keepsColumns() || save.overwrite ? null : csv.read(source);
-    return connection.use(
-        spark -> {
-          Frame rows = early != null ? early : read(source, spark);
-          save.save(spark.copyTo(rows), table, OptionalLong.of(rows.rowCount()));
-        });
-  }
-
-  private Frame read(Path source, Spark spark) {
-    Schema columns =
-        spark.catalog().tableExists(table) ? spark.catalog().columns(table) : Schema.of();
-    try {
-      return csv.read(source, columns);
-    } catch (IllegalArgumentException e) {
-      if (save.keepsColumns()) {
-        throw e;
+    try (FileProgress progress = new FileProgress()) {
+      DataFiles reader = csv.reader().onProgress(progress);
+      if (save.keepsColumns() || save.overwrite) {
+        return connection.use(
+            spark -> {
+              try (FileBatches rows = open(withTypesOfTable(reader, spark))) {
+                upload(rows, spark, progress);
+              }
+            });
       }
-      // An overwrite may change a column's type, but one that fits keeps it.
-      return csv.read(source, Schema.of(fitting(source, columns, columns.fields())));
+      // Where no table can lend its types, a bad file is reported before a server is started.
+      try (FileBatches rows = open(reader)) {
+        return connection.use(spark -> upload(rows, spark, progress));
+      }
     }
   }
 
-  /** Those of some columns whose types the file's values fit. Meanwhile the others are text. */
-  private List<Field> fitting(Path source, Schema all, List<Field> some) {
-    List<Field> trial =
-        all.fields().stream()
-            .map(
-                field ->
-                    some.contains(field) ? field : new Field(field.name(), DataType.Simple.STRING))
-            .toList();
-    try {
-      csv.read(source, Schema.of(trial));
-      return some;
-    } catch (IllegalArgumentException e) {
-      int half = some.size() / 2;
-      return half == 0
-          ? List.of()
-          : Stream.concat(
-                  fitting(source, all, some.subList(0, half)).stream(),
-                  fitting(source, all, some.subList(half, some.size())).stream())
-              .toList();
+  private boolean isStdin() {
+    return file.toString().equals("-");
+  }
+
+  private FileBatches open(DataFiles reader) {
+    return isStdin() ? reader.open(System.in, "stdin") : reader.open(file);
+  }
+
+  /** An overwrite may change a column's type, but one that fits keeps it. */
+  private DataFiles withTypesOfTable(DataFiles reader, Spark spark) {
+    if (!spark.catalog().tableExists(table)) {
+      return reader;
     }
+    Schema columns = spark.catalog().columns(table);
+    return save.keepsColumns() ? reader.typesLike(columns) : reader.preferTypes(columns);
+  }
+
+  /** The write begins only when the server has the last row, so a bad row changes nothing. */
+  private void upload(FileBatches rows, Spark spark, FileProgress progress) {
+    AtomicLong count = new AtomicLong();
+    Iterable<Frame> counted =
+        Iterables.transform(
+            rows,
+            frame -> {
+              count.addAndGet(frame.rowCount());
+              return frame;
+            });
+    Table uploaded = spark.copyTo(rows.schema(), counted);
+    progress.close();
+    save.save(uploaded, table, OptionalLong.of(count.get()));
   }
 }

@@ -19,6 +19,10 @@ class OutputFileTest {
   @CsvSource({
     "a.CSV, , CSV",
     "a.ndjson.gz, , JSONL",
+    "a.parquet, , PARQUET",
+"a.xlsx, , XLSX",
+"a.tsv, , TAB",
+"a.tsv, TSV, TSV",
     "a.md, , MARKDOWN",
     "a.arrows, , ARROW",
     "a.arrow, ARROW, FEATHER",
@@ -33,8 +37,9 @@ class OutputFileTest {
 
   @ParameterizedTest
   @CsvSource({
-    "a.parquet, , cannot write .parquet",
-    "a.xlsx, CSV, cannot write .xlsx",
+    "a.orc, , cannot write .orc",
+"a.parquet.gz, , compressed already",
+    "a.xlsx, CSV, does not suit the ending .xlsx",
     "a.csv.zst, , cannot write .zst",
     "a.dat, , give --format",
     "a.json, CSV, --format csv does not suit the ending .json",

@@ -22,14 +22,4 @@ public final class Outputs {
   public static void writeAtomically(Path file, Content content) throws IOException {
     AtomicFiles.write(file, content::writeTo);
   }
-
-  /** Frames in Arrow's stream format, each written as it comes. */
-  public static Content arrowStream(Schema schema, Iterable<Frame> frames) {
-    return out -> ArrowWriter.writeAll(schema, frames, out, false);
-  }
-
-  /** Frames in Arrow's file format (Feather 2), each written as it comes. */
-  public static Content arrowFile(Schema schema, Iterable<Frame> frames) {
-    return out -> ArrowWriter.writeAll(schema, frames, out, true);
-  }
 }

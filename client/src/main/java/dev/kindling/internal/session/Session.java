@@ -1,5 +1,6 @@
 package dev.kindling.internal.session;
 
+import dev.kindling.frame.Schema;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.connect.Endpoint;
 import dev.kindling.internal.loader.Code;
@@ -112,6 +113,10 @@ public final class Session implements Backend, AutoCloseable {
 
   public Plan copy(Frame frame) {
     return LocalData.plan(Frames.unwrap(frame), transport);
+  }
+
+  public Plan copy(Schema schema, Iterable<Frame> frames) {
+    return StreamedData.plan(schema, frames, this, transport);
   }
 
   /** Makes the entry's view, and has the cluster keep its rows. */

@@ -75,6 +75,10 @@ public final class Shipping {
     }
   }
 
+  boolean canRunFunctions() {
+    return endpoint.functionsProblem == null;
+  }
+
   private void requireFunctions(String verb) {
     if (endpoint.functionsProblem != null) {
       throw new FunctionException(verb + ": " + endpoint.functionsProblem);

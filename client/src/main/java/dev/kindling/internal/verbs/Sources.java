@@ -50,6 +50,11 @@ public final class Sources {
     return new Opened(session, TableState.of(session, rows, Description.of(frame.schema())));
   }
 
+  public static Opened frames(Session session, Schema schema, Iterable<Frame> frames) {
+    Step rows = new Step.Upload(session.copy(schema, frames));
+    return new Opened(session, TableState.of(session, rows, Description.of(schema)));
+  }
+
   /** The same table, whose rows the cluster keeps. */
   public static Opened cache(Session session, TableState table) {
     CacheEntry entry = Lowering.cached(table.analyzer(), table.relation());
