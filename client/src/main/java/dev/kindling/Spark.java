@@ -1,8 +1,8 @@
 package dev.kindling;
 
-import dev.kindling.frame.Schema;
 import com.google.common.collect.Maps;
 import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.session.Session;
 import dev.kindling.internal.vector.Inference;

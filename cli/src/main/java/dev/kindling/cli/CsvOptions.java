@@ -1,10 +1,8 @@
 package dev.kindling.cli;
 
-import dev.kindling.files.FileFormat;
 import dev.kindling.files.DataFiles;
-import dev.kindling.Csv;
+import dev.kindling.files.FileFormat;
 import dev.kindling.frame.Frame;
-import dev.kindling.frame.Schema;
 import java.nio.charset.Charset;
 import java.nio.file.Path;
 import java.util.List;
@@ -14,8 +12,9 @@ import picocli.CommandLine.Option;
 /** The options for a local file that cannot be read without help. */
 final class CsvOptions {
   enum EmptyRows {
- KEEP, SKIP
- }
+    KEEP,
+    SKIP
+  }
 
   @Option(
       names = "--types",
@@ -65,7 +64,8 @@ final class CsvOptions {
   @Option(
       names = "--null",
       paramLabel = "TEXT",
-      description = "A text that means null (default: NA, where the file shows that). May be repeated.")
+      description =
+          "A text that means null (default: NA, where the file shows that). May be repeated.")
   @Nullable List<String> nulls;
 
   Frame read(Path file) {

@@ -1,13 +1,11 @@
 package dev.kindling.cli;
 
-import dev.kindling.files.FileFormat;
-import org.slf4j.LoggerFactory;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.collect.AbstractIterator;
+import dev.kindling.files.FileFormat;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
-import dev.kindling.tools.Outputs;
 import java.io.BufferedWriter;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -16,6 +14,7 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Iterator;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** The forms in which a result can be printed. Each streams. */
 enum Format {

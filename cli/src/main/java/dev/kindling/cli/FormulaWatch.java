@@ -1,15 +1,16 @@
 package dev.kindling.cli;
 
+import com.google.common.base.Ascii;
 import com.google.common.collect.Iterables;
 import dev.kindling.frame.Column;
-import java.util.regex.Pattern;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.Frame;
-import dev.kindling.tools.Texts;
 import dev.kindling.frame.Schema;
-import java.util.function.Consumer;
+import dev.kindling.tools.Texts;
 import java.util.List;
-import com.google.common.base.Ascii;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+
 /** Finds the first text of a CSV result that a spreadsheet would run as a formula. */
 final class FormulaWatch {
   private static final Pattern FORMULA =

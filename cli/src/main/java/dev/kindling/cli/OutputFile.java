@@ -18,30 +18,30 @@ import org.jspecify.annotations.Nullable;
 record OutputFile(Path path, Format format, boolean gzipped) {
   private static final Map<String, Format> ENDINGS =
       Map.ofEntries(
-Map.entry("csv", Format.CSV),
-Map.entry("tsv", Format.TAB),
-Map.entry("tab", Format.TAB),
-Map.entry("json", Format.JSON),
-Map.entry("jsonl", Format.JSONL),
-Map.entry("ndjson", Format.JSONL),
-Map.entry("md", Format.MARKDOWN),
-Map.entry("markdown", Format.MARKDOWN),
-Map.entry("arrows", Format.ARROW),
-Map.entry("arrow", Format.FEATHER),
-Map.entry("feather", Format.FEATHER),
-Map.entry("ipc", Format.FEATHER),
-Map.entry("parquet", Format.PARQUET),
-Map.entry("pq", Format.PARQUET),
-Map.entry("xlsx", Format.XLSX));
+          Map.entry("csv", Format.CSV),
+          Map.entry("tsv", Format.TAB),
+          Map.entry("tab", Format.TAB),
+          Map.entry("json", Format.JSON),
+          Map.entry("jsonl", Format.JSONL),
+          Map.entry("ndjson", Format.JSONL),
+          Map.entry("md", Format.MARKDOWN),
+          Map.entry("markdown", Format.MARKDOWN),
+          Map.entry("arrows", Format.ARROW),
+          Map.entry("arrow", Format.FEATHER),
+          Map.entry("feather", Format.FEATHER),
+          Map.entry("ipc", Format.FEATHER),
+          Map.entry("parquet", Format.PARQUET),
+          Map.entry("pq", Format.PARQUET),
+          Map.entry("xlsx", Format.XLSX));
 
   /** These promise nothing but text. */
   private static final Set<String> PLAIN = Set.of("", "txt", "text", "out", "log", "table");
 
   private static final Set<String> FOREIGN =
       Set.of(
-          "orc", "avro", "xls", "ods", "rds", "rdata", "pkl", "h5", "sav",
-          "dta", "db", "sqlite", "duckdb", "xml", "html", "htm", "yaml", "yml", "pdf", "zip", "tar",
-          "tgz", "bz2", "xz", "zst", "lz4", "snappy", "7z", "gz");
+          "orc", "avro", "xls", "ods", "rds", "rdata", "pkl", "h5", "sav", "dta", "db", "sqlite",
+          "duckdb", "xml", "html", "htm", "yaml", "yml", "pdf", "zip", "tar", "tgz", "bz2", "xz",
+          "zst", "lz4", "snappy", "7z", "gz");
 
   static OutputFile of(Path path, @Nullable Format asked) {
     boolean gzipped = ending(path).equals("gz");
@@ -59,7 +59,8 @@ Map.entry("xlsx", Format.XLSX));
       return new OutputFile(path, asked == null ? Format.TABLE : asked, gzipped);
     }
     if (gzipped && (promised == Format.PARQUET || promised == Format.XLSX)) {
-      throw new IllegalArgumentException("." + ending + " files are compressed already. Leave out .gz.");
+      throw new IllegalArgumentException(
+          "." + ending + " files are compressed already. Leave out .gz.");
     }
     if (asked == Format.TSV && promised == Format.TAB) {
       return new OutputFile(path, asked, gzipped);

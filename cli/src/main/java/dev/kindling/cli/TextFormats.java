@@ -1,6 +1,5 @@
 package dev.kindling.cli;
 
-import com.google.common.base.CharMatcher;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Row;
 import dev.kindling.frame.Schema;
@@ -11,8 +10,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;

@@ -1,33 +1,27 @@
 package dev.kindling.cli;
 
-import dev.kindling.files.FileBatches;
 import com.google.common.collect.Iterables;
+import dev.kindling.Spark;
 import dev.kindling.Table;
 import dev.kindling.files.DataFiles;
-import java.util.concurrent.atomic.AtomicLong;
-import java.nio.file.NoSuchFileException;
-import dev.kindling.Spark;
-import dev.kindling.frame.DataType;
-import dev.kindling.frame.Field;
+import dev.kindling.files.FileBatches;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import java.io.IOException;
-import java.io.InputStream;
-import java.io.OutputStream;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.List;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
+import java.util.concurrent.atomic.AtomicLong;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
 @Command(
     name = "upload",
-    description = "Writes a file on this machine to a table: CSV, JSON, Parquet, Arrow, xlsx or rds.",
+    description =
+        "Writes a file on this machine to a table: CSV, JSON, Parquet, Arrow, xlsx or rds.",
     footer = {
       "",
       "Example:",

@@ -1,11 +1,13 @@
 package dev.kindling.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.kindling.frame.Frame;
 import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.kindling.frame.Frame;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class FormulaWatchTest {
   private static List<String> warnings(String text) {
     Frame frame = Frame.row("n", -1, "note", text);

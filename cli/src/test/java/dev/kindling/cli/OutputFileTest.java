@@ -20,9 +20,9 @@ class OutputFileTest {
     "a.CSV, , CSV",
     "a.ndjson.gz, , JSONL",
     "a.parquet, , PARQUET",
-"a.xlsx, , XLSX",
-"a.tsv, , TAB",
-"a.tsv, TSV, TSV",
+    "a.xlsx, , XLSX",
+    "a.tsv, , TAB",
+    "a.tsv, TSV, TSV",
     "a.md, , MARKDOWN",
     "a.arrows, , ARROW",
     "a.arrow, ARROW, FEATHER",
@@ -38,7 +38,7 @@ class OutputFileTest {
   @ParameterizedTest
   @CsvSource({
     "a.orc, , cannot write .orc",
-"a.parquet.gz, , compressed already",
+    "a.parquet.gz, , compressed already",
     "a.xlsx, CSV, does not suit the ending .xlsx",
     "a.csv.zst, , cannot write .zst",
     "a.dat, , give --format",

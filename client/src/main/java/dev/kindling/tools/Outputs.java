@@ -1,8 +1,5 @@
 package dev.kindling.tools;
 
-import dev.kindling.frame.Frame;
-import dev.kindling.frame.Schema;
-import dev.kindling.internal.arrow.ArrowWriter;
 import dev.kindling.internal.util.AtomicFiles;
 import java.io.IOException;
 import java.io.OutputStream;

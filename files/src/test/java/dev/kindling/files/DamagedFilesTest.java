@@ -1,16 +1,18 @@
 package dev.kindling.files;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.nio.file.Path;
-import java.io.IOException;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.util.Random;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class DamagedFilesTest {
   private static final int CHANGES = 8;
 
@@ -30,7 +32,17 @@ class DamagedFilesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"pandas.parquet", "pandas.feather", "pandas.xlsx", "pandas.tsv.gz", "pandas.json", "r.rds", "r-xz.rds", "r-bzip2.rds"})
+  @ValueSource(
+      strings = {
+        "pandas.parquet",
+        "pandas.feather",
+        "pandas.xlsx",
+        "pandas.tsv.gz",
+        "pandas.json",
+        "r.rds",
+        "r-xz.rds",
+        "r-bzip2.rds"
+      })
   void aFileThatIsCutShortGivesNoRows(String name, @TempDir Path folder) throws IOException {
     byte[] whole = Files.readAllBytes(Samples.named(name));
     Path half = Files.write(folder.resolve(name), Arrays.copyOf(whole, whole.length / 2));

@@ -1,17 +1,19 @@
 package dev.kindling.files;
 
-import java.util.Map;
-import dev.kindling.internal.util.Json;
-import java.io.ByteArrayInputStream;
-import org.junit.jupiter.params.provider.ValueSource;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.kindling.frame.Column;
 import dev.kindling.frame.Frame;
+import dev.kindling.internal.util.Json;
+import java.io.ByteArrayInputStream;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class JsonTest {
   /** The texts of these tests have ' for a quote. */
   private static Frame read(DataFiles reader, String json) {
@@ -38,7 +40,8 @@ class JsonTest {
         "{'rows':[{'n':1,'s':'a'},{'n':2},]} // all"
       })
   void everyUsualLayoutGivesTheSameRows(String json) {
-    assertThat(read(json)).isEqualTo(Frame.builder("n long, s string").add(1, "a").add(2, null).build());
+    assertThat(read(json))
+        .isEqualTo(Frame.builder("n long, s string").add(1, "a").add(2, null).build());
   }
 
   @Test
@@ -66,7 +69,8 @@ class JsonTest {
           '14/03/2026' | '01/02/2026' | date | ['2026-03-14','2026-02-01']
           '03/04/2026' | '01/02/2026' | string | ['03/04/2026','01/02/2026']
           """)
-  void aColumnGetsTheTypeThatHoldsAllItsValues(String first, String second, String type, String values) {
+  void aColumnGetsTheTypeThatHoldsAllItsValues(
+      String first, String second, String type, String values) {
     Column column = read("[{'v':" + first + "},{'v':" + second + "}]").column("v");
     assertThat(column.type()).hasToString(type);
     assertThat(Json.write(column.values()).replace('"', '\'')).isEqualTo(values);
@@ -74,7 +78,8 @@ class JsonTest {
 
   @Test
   void keysThatVaryCanBeDeclaredAsAMap() {
-    Frame rows = read(DataFiles.options().types("m map<int,string>"), "[{'m':{'1':'a'}},{'m':{'2':3}}]");
+    Frame rows =
+        read(DataFiles.options().types("m map<int,string>"), "[{'m':{'1':'a'}},{'m':{'2':3}}]");
     assertThat(rows.column("m").values()).containsExactly(Map.of(1, "a"), Map.of(2, "3"));
   }
 
@@ -96,11 +101,14 @@ class JsonTest {
           ~ ~ -> the file is empty
           """)
   void whatIsBrokenNamesItsCause(String json, String cause) {
-    assertThatThrownBy(() -> read(json)).isInstanceOf(IllegalArgumentException.class).hasMessageContaining(cause);
+    assertThatThrownBy(() -> read(json))
+        .isInstanceOf(IllegalArgumentException.class)
+        .hasMessageContaining(cause);
   }
 
   @Test
   void nestingHasALimit() {
-    assertThatThrownBy(() -> read("[{'a':" + "[".repeat(100_000))).hasMessageContaining("nesting depth");
+    assertThatThrownBy(() -> read("[{'a':" + "[".repeat(100_000)))
+        .hasMessageContaining("nesting depth");
   }
 }

@@ -1,19 +1,21 @@
 package dev.kindling.files;
 
-import java.nio.file.Files;
-import dev.kindling.internal.util.Json;
-import java.util.stream.Stream;
-import java.net.URI;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.List;
 import dev.kindling.frame.Frame;
+import dev.kindling.internal.util.Json;
+import java.io.IOException;
+import java.net.URI;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+
 /** The files that other programs wrote. The scripts that made them are in {@code makers}. */
 final class Samples {
   private Samples() {}
 
   static Path named(String name) {
-    return Path.of(URI.create(Samples.class.getResource("/samples/r.rds").toString())).resolveSibling(name);
+    return Path.of(URI.create(Samples.class.getResource("/samples/r.rds").toString()))
+        .resolveSibling(name);
   }
 
   static List<Path> all() throws IOException {

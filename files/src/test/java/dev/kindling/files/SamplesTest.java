@@ -1,16 +1,18 @@
 package dev.kindling.files;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import java.io.ByteArrayInputStream;
-import java.nio.file.Path;
 import java.io.IOException;
-import org.junit.jupiter.params.provider.ValueSource;
 import java.io.InputStream;
 import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** What pandas, pyarrow, Polars, DuckDB and R write is read exactly. */
 class SamplesTest {
   private static String read(String name) {
@@ -21,7 +23,8 @@ class SamplesTest {
   @ValueSource(
       strings = {
         "pandas.parquet", "pandas.feather", "pyarrow-zstd.feather", "pyarrow-gzip.parquet",
-        "pyarrow-brotli.parquet", "pyarrow-zstd.parquet", "pyarrow-lz4.parquet", "pyarrow-none.parquet"
+        "pyarrow-brotli.parquet", "pyarrow-zstd.parquet", "pyarrow-lz4.parquet",
+            "pyarrow-none.parquet"
       })
   void categoriesAndUnsignedAndNestedTypesInEveryCompression(String name) {
     assertThat(read(name))
@@ -180,7 +183,16 @@ class SamplesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"duckdb.parquet", "pandas.feather", "pandas.xlsx", "r.rds", "r.json", "duckdb.json", "pandas.tsv.gz"})
+  @ValueSource(
+      strings = {
+        "duckdb.parquet",
+        "pandas.feather",
+        "pandas.xlsx",
+        "r.rds",
+        "r.json",
+        "duckdb.json",
+        "pandas.tsv.gz"
+      })
   void bytesWithoutANameShowTheirFormat(String name) throws IOException {
     try (InputStream in = Files.newInputStream(Samples.named(name));
         FileBatches batches = DataFiles.options().open(in, "stdin")) {

@@ -1,41 +1,57 @@
 package dev.kindling.files;
 
-import java.util.Collections;
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.Arrays;
-import java.nio.file.Files;
-import java.util.Random;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.LocalTime;
-import org.junit.jupiter.api.Test;
-import java.util.ArrayList;
-import java.time.Duration;
-import dev.kindling.frame.FrameBuilder;
-import java.nio.file.Path;
-import java.util.List;
-import java.io.IOException;
-import java.time.LocalDateTime;
-import dev.kindling.frame.DataType;
-import org.junit.jupiter.api.io.TempDir;
-import java.time.LocalDate;
-import java.math.BigDecimal;
-import dev.kindling.frame.Frame;
-import dev.kindling.frame.Row;
-import java.time.Instant;
-import java.util.Map;
-import java.time.Period;
-import dev.kindling.frame.Column;
-import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kindling.frame.Column;
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.Frame;
+import dev.kindling.frame.FrameBuilder;
+import dev.kindling.frame.Row;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.Period;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 class WriteTest {
   private static final Frame ALL_TYPES =
       Frame.builder(
               "b boolean, i8 byte, i16 short, i int, l long, f float, d double, s string, bin binary, day date, at timestamp, wall timestamp_ntz, months interval year to month, took interval day to second, clock time, cost decimal(38,2), none void, deep array<struct<m:map<string,array<int>>>>")
           .add(
-              true, -128, -32768, Integer.MIN_VALUE, Long.MIN_VALUE, -0f, Double.NaN, "\u00e9\0", new byte[] {-1},
-              LocalDate.of(1, 1, 1), Instant.parse("1500-01-01T00:00:00.000001Z"), LocalDateTime.of(9999, 12, 31, 23, 59),
-              Period.ofMonths(-14), Duration.ofNanos(-1000), LocalTime.MAX, new BigDecimal("-1" + "0".repeat(35) + ".01"), null,
+              true,
+              -128,
+              -32768,
+              Integer.MIN_VALUE,
+              Long.MIN_VALUE,
+              -0f,
+              Double.NaN,
+              "\u00e9\0",
+              new byte[] {-1},
+              LocalDate.of(1, 1, 1),
+              Instant.parse("1500-01-01T00:00:00.000001Z"),
+              LocalDateTime.of(9999, 12, 31, 23, 59),
+              Period.ofMonths(-14),
+              Duration.ofNanos(-1000),
+              LocalTime.MAX,
+              new BigDecimal("-1" + "0".repeat(35) + ".01"),
+              null,
               Arrays.asList(
                   Row.of("m", Map.of("k", Arrays.asList(1, null))),
                   null,
@@ -45,10 +61,25 @@ class WriteTest {
           .build();
 
   private static final Frame PLAIN =
-      Frame.builder("n long, x double, s string, ok boolean, day date, at timestamp, wall timestamp_ntz")
-          .add(Long.MAX_VALUE, 0.1 + 0.2, "=1+1", true, LocalDate.of(2026, 3, 14), Instant.EPOCH, LocalDateTime.parse("2026-03-14T01:02:03.004"))
+      Frame.builder(
+              "n long, x double, s string, ok boolean, day date, at timestamp, wall timestamp_ntz")
+          .add(
+              Long.MAX_VALUE,
+              0.1 + 0.2,
+              "=1+1",
+              true,
+              LocalDate.of(2026, 3, 14),
+              Instant.EPOCH,
+              LocalDateTime.parse("2026-03-14T01:02:03.004"))
           .add(null, null, null, null, null, null, null)
-          .add(-1, Double.NaN, "NA", false, LocalDate.of(1800, 1, 1), null, LocalDateTime.parse("2026-03-14T01:02:03.000004"))
+          .add(
+              -1,
+              Double.NaN,
+              "NA",
+              false,
+              LocalDate.of(1800, 1, 1),
+              null,
+              LocalDateTime.parse("2026-03-14T01:02:03.000004"))
           .add(0, 1e-300, "", null, null, null, null)
           .add(null, -1e300, " a,\t\"b\"\r\n\\N\u0001_x0041_\uD83D\uDE00 ", null, null, null, null)
           .add(null, null, "\\N", null, null, null, null)
@@ -92,7 +123,8 @@ class WriteTest {
 
   @Test
   void textStaysTextInASheet() {
-    Frame frame = Frame.row("a", "007", "b", "12", "c", "2026-03-14", "d", "TRUE", "e", "NA", "f", "@x");
+    Frame frame =
+        Frame.row("a", "007", "b", "12", "c", "2026-03-14", "d", "TRUE", "e", "NA", "f", "@x");
     assertThat(writtenAndRead(frame, "a.xlsx")).isEqualTo(frame);
   }
 
@@ -138,7 +170,8 @@ class WriteTest {
   @ParameterizedTest
   @CsvSource({"a.txt, names no format", "a.parquet.gz, names no format", "a.rds, can only be read"})
   void anEndingThatCannotBeWrittenIsRefused(String name, String cause) {
-    assertThatThrownBy(() -> DataFiles.write(PLAIN, folder.resolve(name))).hasMessageContaining(cause);
+    assertThatThrownBy(() -> DataFiles.write(PLAIN, folder.resolve(name)))
+        .hasMessageContaining(cause);
     assertThat(folder).isEmptyDirectory();
   }
 

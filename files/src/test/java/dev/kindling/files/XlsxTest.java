@@ -1,22 +1,23 @@
 package dev.kindling.files;
 
-import org.junit.jupiter.api.io.TempDir;
-import java.time.LocalDate;
-import java.util.Map;
-import java.nio.file.Path;
-import java.io.IOException;
-import java.util.HashMap;
-import java.nio.file.Files;
-import dev.kindling.frame.Frame;
-import dev.kindling.frame.Column;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kindling.frame.Column;
+import dev.kindling.frame.Frame;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipOutputStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Sheets are given as their XML, to have the forms that no one program writes all of. */
 class XlsxTest {
@@ -99,7 +100,8 @@ class XlsxTest {
 
   @Test
   void aWorkbookMayCountFrom1904() throws IOException {
-    Path file = workbook("<workbookPr date1904='1'/>", sheet(HEADER + "<row><c s='1'><v>1</v></c></row>"));
+    Path file =
+        workbook("<workbookPr date1904='1'/>", sheet(HEADER + "<row><c s='1'><v>1</v></c></row>"));
     assertThat(DataFiles.read(file).column("a").values()).containsExactly(LocalDate.of(1904, 1, 2));
   }
 
@@ -113,7 +115,8 @@ class XlsxTest {
 
   @Test
   void aMergedCellHasItsValueInEachOfItsRows() throws IOException {
-    String rows = HEADER + "<row>" + text("x") + "<c><v>1</v></c></row><row><c/><c><v>2</v></c></row>";
+    String rows =
+        HEADER + "<row>" + text("x") + "<c><v>1</v></c></row><row><c/><c><v>2</v></c></row>";
     String merged = sheet(rows).replace("</worksheet>", "<mergeCell ref='A2:A3'/></worksheet>");
     assertThat(DataFiles.read(workbook("", merged)).column("a").values()).containsExactly("x", "x");
   }

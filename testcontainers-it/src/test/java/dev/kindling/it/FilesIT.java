@@ -1,24 +1,27 @@
 package dev.kindling.it;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import java.util.stream.IntStream;
-import java.nio.file.Files;
-import dev.kindling.testing.Installed;
-import org.junit.jupiter.api.Test;
-import dev.kindling.it.support.Shell;
-import java.nio.file.Path;
-import java.util.List;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.kindling.Table;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import java.time.LocalDate;
 import dev.kindling.files.DataFiles;
 import dev.kindling.frame.Frame;
-import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.AfterEach;
+import dev.kindling.it.support.Servers;
+import dev.kindling.it.support.Shell;
 import dev.kindling.it.support.SparkTest;
+import dev.kindling.testing.Installed;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Local files beside the real Spark and the real pyarrow. */
 class FilesIT extends SparkTest {
   private static final String ALL_TYPES =
@@ -54,7 +57,8 @@ class FilesIT extends SparkTest {
   @Test
   void pyarrowReadsBackWhatWeWrite() throws Exception {
     String python = Installed.python("pyarrow");
-    Frame rows = spark.sql("select *, make_dt_interval(id) took from (" + ALL_TYPES + ")").collect();
+    Frame rows =
+        spark.sql("select *, make_dt_interval(id) took from (" + ALL_TYPES + ")").collect();
     for (String file : List.of("a.feather", "a.parquet", "a.csv.gz", "a.tsv", "a.jsonl")) {
       DataFiles.write(rows, folder.resolve(file));
     }
@@ -66,12 +70,15 @@ class FilesIT extends SparkTest {
 
   @Test
   void sparkAndWeReadEachOthersParquet() throws Exception {
+    Servers.local();
     Frame rows = spark.sql(ALL_TYPES).collect();
     DataFiles.write(rows, folder.resolve("ours.parquet"));
-    assertThat(spark.read().parquet(folder.resolve("ours.parquet").toString()).collect()).isEqualTo(rows);
+    assertThat(spark.read().parquet(folder.resolve("ours.parquet").toString()).collect())
+        .isEqualTo(rows);
     spark.sql(ALL_TYPES).write().parquet(folder.resolve("sparks").toString());
     try (Stream<Path> files = Files.list(folder.resolve("sparks"))) {
-      Path part = files.filter(file -> file.toString().endsWith(".parquet")).findFirst().orElseThrow();
+      Path part =
+          files.filter(file -> file.toString().endsWith(".parquet")).findFirst().orElseThrow();
       assertThat(DataFiles.read(part)).isEqualTo(rows);
     }
   }
@@ -79,7 +86,15 @@ class FilesIT extends SparkTest {
   /** 400 rows with 100 kB each, which is more than copyTo sends as one frame. */
   private static List<Frame> manyFrames() {
     return IntStream.range(0, 400)
-        .mapToObj(id -> Frame.row("id", id, "filler", "x".repeat(100_000), "items", List.of(LocalDate.of(1, 1, 1).plusDays(id))))
+        .mapToObj(
+            id ->
+                Frame.row(
+                    "id",
+                    id,
+                    "filler",
+                    "x".repeat(100_000),
+                    "items",
+                    List.of(LocalDate.of(1, 1, 1).plusDays(id))))
         .toList();
   }
 
@@ -87,14 +102,20 @@ class FilesIT extends SparkTest {
   void framesThatAreUploadedAsTheyComeKeepTheirValuesAndOrder() {
     List<Frame> frames = manyFrames();
     Table table = spark.copyTo(frames.get(0).schema(), frames);
-    assertThat(table.select("id", "items").collect()).isEqualTo(Frame.concat(frames).drop("filler"));
+    assertThat(table.select("id", "items").collect())
+        .isEqualTo(Frame.concat(frames).drop("filler"));
     assertThat(rows(table.select("id").head(2))).containsExactly("0", "1");
   }
 
   @Test
+  @Tag("soak")
   void aFunctionCanReadAndWriteFiles() {
     Frame rows =
-        spark.range(0, 1, 1).apply("id long", frame -> {
+        spark
+            .range(0, 1, 1)
+            .apply(
+                "id long",
+                frame -> {
                   Path file = Files.createTempFile("rows", ".parquet");
                   try {
                     DataFiles.write(frame, file);
@@ -108,9 +129,12 @@ class FilesIT extends SparkTest {
   }
 
   @Test
+  @Tag("soak")
   void theCommandWritesAWorkbookAndUploadsIt() throws Exception {
     Path file = folder.resolve("a.xlsx");
-    Shell.kindling("sql", "select '=1+1' note, '007' code, date'2026-03-14' day", "-o", file).run().ok();
+    Shell.kindling("sql", "select '=1+1' note, '007' code, date'2026-03-14' day", "-o", file)
+        .run()
+        .ok();
     Shell.kindling("upload", file, name).run().ok();
     assertThat(spark.table(name).collect())
         .isEqualTo(Frame.row("note", "=1+1", "code", "007", "day", LocalDate.of(2026, 3, 14)));
@@ -121,7 +145,8 @@ class FilesIT extends SparkTest {
   void aBadLastRowOfALargeFileLeavesTheTable() throws Exception {
     spark.sql("select 1 id, 'a' filler").write().table(name);
     String row = "2," + "x".repeat(10_000) + "\n";
-    Path file = Files.writeString(folder.resolve("a.csv"), "id,filler\n" + row.repeat(5000) + "2.5,b\n");
+    Path file =
+        Files.writeString(folder.resolve("a.csv"), "id,filler\n" + row.repeat(5000) + "2.5,b\n");
     Shell.Exit exit = Shell.kindling("upload", file, name, "--append").run();
     assertThat(exit.err()).contains("line 5002, column `id`: 2.5 does not fit int");
     assertThat(rows(spark.table(name))).containsExactly("1 a");
@@ -141,10 +166,14 @@ class FilesIT extends SparkTest {
     Shell.kindling("sql", query, "-o", file).env("KINDLING_JAVA_OPTS", heap).run().ok();
     assertThat(Files.size(file)).isGreaterThan(megabytes * 1_000_000L);
     Shell.Exit upload =
-        Shell.kindling("upload", file, name).env("KINDLING_JAVA_OPTS", heap).env("KINDLING_PROGRESS", true).run();
+        Shell.kindling("upload", file, name)
+            .env("KINDLING_JAVA_OPTS", heap)
+            .env("KINDLING_PROGRESS", true)
+            .run();
     upload.ok();
     assertThat(upload.err()).contains("% read");
     String summary = "select count(*), bit_xor(xxhash64(*)) from ";
-    assertThat(rows(spark.sql(summary + name))).isEqualTo(rows(spark.sql(summary + "(" + query + ")")));
+    assertThat(rows(spark.sql(summary + name)))
+        .isEqualTo(rows(spark.sql(summary + "(" + query + ")")));
   }
 }

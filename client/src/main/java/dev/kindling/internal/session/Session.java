@@ -1,7 +1,7 @@
 package dev.kindling.internal.session;
 
-import dev.kindling.frame.Schema;
 import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
 import dev.kindling.internal.connect.Endpoint;
 import dev.kindling.internal.loader.Code;
 import dev.kindling.internal.plan.Action;

@@ -1,33 +1,33 @@
 package dev.kindling.internal.session;
 
-import dev.kindling.internal.vector.StructVector;
-import dev.kindling.internal.ship.Contents;
-import dev.kindling.frame.DataType;
-import dev.kindling.internal.vector.Frames;
-import dev.kindling.internal.vector.Types;
-import dev.kindling.internal.task.Job;
-import com.google.protobuf.UnsafeByteOperations;
-import dev.kindling.frame.Frame;
-import dev.kindling.internal.vector.StructBuilder;
-import dev.kindling.internal.task.UploadedRows;
-import dev.kindling.internal.arrow.ArrowWriter;
-import dev.kindling.internal.loader.Code;
 import com.google.protobuf.ByteString;
-import java.util.List;
-import dev.kindling.internal.task.Source;
-import dev.kindling.internal.plan.Plan;
+import com.google.protobuf.UnsafeByteOperations;
+import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
-import dev.kindling.internal.plan.Plans;
-import org.jspecify.annotations.Nullable;
-import dev.kindling.internal.transport.Transport;
-import java.util.ArrayList;
-import dev.kindling.internal.vector.Blocks;
-import java.util.Iterator;
-import java.util.Collections;
-import dev.kindling.internal.arrow.ArrowReader;
-import dev.kindling.internal.util.Lookahead;
+import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.arrow.ArrowReader;
+import dev.kindling.internal.arrow.ArrowWriter;
 import dev.kindling.internal.loader.Blob;
+import dev.kindling.internal.loader.Code;
+import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.plan.Plans;
+import dev.kindling.internal.ship.Contents;
+import dev.kindling.internal.task.Job;
+import dev.kindling.internal.task.Source;
+import dev.kindling.internal.task.UploadedRows;
+import dev.kindling.internal.transport.Transport;
+import dev.kindling.internal.util.Lookahead;
+import dev.kindling.internal.vector.Blocks;
+import dev.kindling.internal.vector.Frames;
+import dev.kindling.internal.vector.StructBuilder;
+import dev.kindling.internal.vector.StructVector;
+import dev.kindling.internal.vector.Types;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** Sends frames to the server as they come, and holds only a few megabytes of them at a time. */
 final class StreamedData {

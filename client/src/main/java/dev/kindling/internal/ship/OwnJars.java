@@ -1,5 +1,6 @@
 package dev.kindling.internal.ship;
 
+import dev.kindling.internal.task.UploadedRows;
 import com.google.common.base.Suppliers;
 import com.google.common.io.ByteSource;
 import com.google.common.io.Resources;
@@ -72,7 +73,7 @@ final class OwnJars {
             gather(
                 Packages.Home.RUNTIME,
                 List.of(
-                    Payload.class, PatternSwitches.class, PerExecutor.class, RecordAdapter.class)));
+                    Payload.class, PatternSwitches.class, PerExecutor.class, RecordAdapter.class, UploadedRows.class)));
     return Contents.artifact("jars/kindling-runtime-" + Contents.hash(jar) + ".jar", jar);
   }
 

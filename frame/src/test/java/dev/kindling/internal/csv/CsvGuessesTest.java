@@ -1,26 +1,28 @@
 package dev.kindling.internal.csv;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import dev.kindling.internal.vector.BatchSource;
-import java.util.Random;
-import org.junit.jupiter.params.provider.CsvSource;
-import org.junit.jupiter.api.Test;
-import java.util.ArrayList;
-import dev.kindling.frame.Schema;
-import java.util.List;
-import java.io.IOException;
-import java.math.MathContext;
-import dev.kindling.frame.DataType;
-import java.math.BigDecimal;
-import dev.kindling.frame.Frame;
-import java.math.RoundingMode;
-import dev.kindling.internal.vector.Frames;
-import dev.kindling.frame.Column;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.io.ByteArrayInputStream;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.kindling.frame.Column;
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.vector.BatchSource;
+import dev.kindling.internal.vector.Frames;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.math.RoundingMode;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Random;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** What a file must show for each guess. In the texts, ~ ends a line. */
 class CsvGuessesTest {
   private final CsvSettings settings = new CsvSettings();
@@ -42,8 +44,21 @@ class CsvGuessesTest {
   @ParameterizedTest
   @ValueSource(
       strings = {
-        "14/03/2026", "03/14/2026", "3/14/2026", "14.03.2026", "14. 3. 2026", "14-03-2026", "2026/03/14", "2026.3.14",
-        "14 Mar 2026", "14-MAR-2026", "14MAR2026", "14th March 2026", "March 14, 2026", "Sat, 14 Mar 2026", "2026-Mar-14"
+        "14/03/2026",
+        "03/14/2026",
+        "3/14/2026",
+        "14.03.2026",
+        "14. 3. 2026",
+        "14-03-2026",
+        "2026/03/14",
+        "2026.3.14",
+        "14 Mar 2026",
+        "14-MAR-2026",
+        "14MAR2026",
+        "14th March 2026",
+        "March 14, 2026",
+        "Sat, 14 Mar 2026",
+        "2026-Mar-14"
       })
   void aDateInAUsualSpellingIsADate(String date) throws IOException {
     assertThat(first("d;n~" + date + ";1")).isEqualTo("date [2026-03-14]");
@@ -68,8 +83,15 @@ class CsvGuessesTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"01/02/2026, DMY, 2026-02-01", "01/02/2026, MDY, 2026-01-02", "3/14/69, MDY, 1969-03-14", "14-Mar-26, DMY, 2026-03-14", "26.03.14, YMD, 2026-03-14"})
-  void anOpenOrderOrCenturyIsTheUsersChoice(String date, DateOrder order, String expected) throws IOException {
+  @CsvSource({
+    "01/02/2026, DMY, 2026-02-01",
+    "01/02/2026, MDY, 2026-01-02",
+    "3/14/69, MDY, 1969-03-14",
+    "14-Mar-26, DMY, 2026-03-14",
+    "26.03.14, YMD, 2026-03-14"
+  })
+  void anOpenOrderOrCenturyIsTheUsersChoice(String date, DateOrder order, String expected)
+      throws IOException {
     assertThat(first("d~" + date)).isEqualTo("string [" + date + "]");
     assertThat(notes).singleElement().asString().contains(date + " on line 2", "--date-order");
     settings.setTypes("d date");
@@ -79,7 +101,13 @@ class CsvGuessesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"iso,n~NA,1~NL,2", "iso~NA~NL", "iso,n~NA,~NL,2", "\"iso\",\"n\"~\"NA\",\"1\"~\"NL\",\"2\""})
+  @ValueSource(
+      strings = {
+        "iso,n~NA,1~NL,2",
+        "iso~NA~NL",
+        "iso,n~NA,~NL,2",
+        "\"iso\",\"n\"~\"NA\",\"1\"~\"NL\",\"2\""
+      })
   void naStaysTextUnlessTheFileSpellsMissingThatWay(String text) throws IOException {
     assertThat(first(text)).isEqualTo("string [NA, NL]");
     assertThat(notes).singleElement().asString().startsWith("NA stays text in iso");
@@ -99,7 +127,15 @@ class CsvGuessesTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"\uFEFFn,s~1,a~,~2,b", "n;s~1;a~;~2;b", "n,s\r~1,a\r~2,b\r~,\r~,\r~", ",~n,s~1,a~,~2,b", "n,s~1,a~~,~2,b", "n,x~1,NA~,~2,3"})
+  @ValueSource(
+      strings = {
+        "\uFEFFn,s~1,a~,~2,b",
+        "n;s~1;a~;~2;b",
+        "n,s\r~1,a\r~2,b\r~,\r~,\r~",
+        ",~n,s~1,a~,~2,b",
+        "n,s~1,a~~,~2,b",
+        "n,x~1,NA~,~2,3"
+      })
   void aSpreadsheetsEmptyRowIsPadding(String text) throws IOException {
     assertThat(first(text)).isEqualTo("long [1, 2]");
     assertThat(notes).singleElement().asString().startsWith("Empty rows are skipped as padding");
@@ -108,7 +144,8 @@ class CsvGuessesTest {
   @ParameterizedTest
   @ValueSource(strings = {"n,s~1,a~,~", "n~1~~"})
   void anEmptyRowThatCouldBeEitherIsTheUsersChoice(String text) throws IOException {
-    assertThatThrownBy(() -> read(text)).hasMessageContainingAll("line 3 has no values", "--empty-rows");
+    assertThatThrownBy(() -> read(text))
+        .hasMessageContainingAll("line 3 has no values", "--empty-rows");
     settings.keepsEmptyRows = true;
     assertThat(first(text)).isEqualTo("long [1, null]");
     settings.keepsEmptyRows = false;
@@ -118,7 +155,8 @@ class CsvGuessesTest {
   @Test
   void aListIsNotTakenForADecimalComma() throws IOException {
     String text = "zones,people~2,\"1,234\"~\"2,4\",\"56,789\"";
-    assertThatThrownBy(() -> read(text)).hasMessageContaining("line 3, column `zones`: 2,4 may be a number");
+    assertThatThrownBy(() -> read(text))
+        .hasMessageContaining("line 3, column `zones`: 2,4 may be a number");
     settings.setDecimalMark('.');
     assertThat(read(text).rows().get(1).values()).containsExactly("2,4", 56_789L);
   }
@@ -165,12 +203,18 @@ class CsvGuessesTest {
   void aDoubleKeepsItsPrintedDigitsAndNoOthers() {
     Random random = new Random(1);
     for (int i = 0; i < 2000; i++) {
-      BigDecimal written = BigDecimal.valueOf(random.nextLong(1L << 53, 99_999_999_999_999_999L), 1 + i % 20);
+      BigDecimal written =
+          BigDecimal.valueOf(random.nextLong(1L << 53, 99_999_999_999_999_999L), 1 + i % 20);
       double value = written.doubleValue();
       boolean kept =
-          new BigDecimal(value).round(new MathContext(written.precision(), RoundingMode.HALF_EVEN)).compareTo(written) == 0
+          new BigDecimal(value)
+                      .round(new MathContext(written.precision(), RoundingMode.HALF_EVEN))
+                      .compareTo(written)
+                  == 0
               || BigDecimal.valueOf(value).compareTo(written) == 0;
-      assertThat(CsvValues.fits(written.toPlainString(), DataType.Simple.DOUBLE)).as("%s", written).isEqualTo(kept);
+      assertThat(CsvValues.fits(written.toPlainString(), DataType.Simple.DOUBLE))
+          .as("%s", written)
+          .isEqualTo(kept);
     }
   }
 }

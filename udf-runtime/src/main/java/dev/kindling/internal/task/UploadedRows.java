@@ -1,18 +1,19 @@
 package dev.kindling.internal.task;
 
-import dev.kindling.udf.BatchFunction;
-import java.io.UncheckedIOException;
-import dev.kindling.internal.vector.Blocks;
-import java.io.IOException;
 import dev.kindling.frame.Frame;
+import dev.kindling.frame.Schema;
 import dev.kindling.internal.loader.Blob;
 import dev.kindling.internal.loader.ShippedLoader;
-import java.io.InputStream;
+import dev.kindling.internal.vector.Blocks;
 import dev.kindling.internal.vector.Frames;
+import dev.kindling.udf.BatchFunction;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Stream;
-import dev.kindling.frame.Schema;
-import java.util.Arrays;
+
 /**
  * Turns the numbers of uploaded blocks into their rows. The blocks lie on the driver's disk, and
  * each executor fetches its own, so no heap holds more than one of them for a task.
