@@ -38,7 +38,7 @@ class DocsIT extends SparkTest {
       Pattern.compile(
           "```java\n(.*?)```(?:[^`]*(?:`[^`]+`[^`]*)*?```text\n(.*?)```)?", Pattern.DOTALL);
   private static final String IMPORTS =
-      "import dev.kindling.local.*; import dev.kindling.polyglot.*; import java.nio.file.*; import java.time.*; import java.util.stream.*; ";
+      "import dev.kindling.files.*; import dev.kindling.local.*; import dev.kindling.polyglot.*; import java.nio.file.*; import java.time.*; import java.util.stream.*; ";
 
   @TempDir Path folder;
 
@@ -72,7 +72,8 @@ class DocsIT extends SparkTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"functions", "queries", "r-and-python", "tables", "types", "writing"})
+  @ValueSource(
+      strings = {"files", "functions", "queries", "r-and-python", "tables", "types", "writing"})
   void examplesPrintWhatTheyShow(String page) throws Exception {
     if (page.equals("writing")) {
       Servers.local();

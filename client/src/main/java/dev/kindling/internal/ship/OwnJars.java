@@ -1,6 +1,5 @@
 package dev.kindling.internal.ship;
 
-import dev.kindling.internal.task.UploadedRows;
 import com.google.common.base.Suppliers;
 import com.google.common.io.ByteSource;
 import com.google.common.io.Resources;
@@ -10,6 +9,7 @@ import dev.kindling.internal.loader.PatternSwitches;
 import dev.kindling.internal.ship.reach.Mentions;
 import dev.kindling.internal.spark.Payload;
 import dev.kindling.internal.task.RecordAdapter;
+import dev.kindling.internal.task.UploadedRows;
 import dev.kindling.internal.transport.Transport;
 import dev.kindling.udf.PerExecutor;
 import java.io.IOException;
@@ -73,7 +73,11 @@ final class OwnJars {
             gather(
                 Packages.Home.RUNTIME,
                 List.of(
-                    Payload.class, PatternSwitches.class, PerExecutor.class, RecordAdapter.class, UploadedRows.class)));
+                    Payload.class,
+                    PatternSwitches.class,
+                    PerExecutor.class,
+                    RecordAdapter.class,
+                    UploadedRows.class)));
     return Contents.artifact("jars/kindling-runtime-" + Contents.hash(jar) + ".jar", jar);
   }
 
