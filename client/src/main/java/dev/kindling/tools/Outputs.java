@@ -1,8 +1,5 @@
 package dev.kindling.tools;
 
-import dev.kindling.frame.Frame;
-import dev.kindling.frame.Schema;
-import dev.kindling.internal.arrow.ArrowWriter;
 import dev.kindling.internal.util.AtomicFiles;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -21,15 +18,5 @@ public final class Outputs {
   /** Writes a file so that it is either whole or as it was before. */
   public static void writeAtomically(Path file, Content content) throws IOException {
     AtomicFiles.write(file, content::writeTo);
-  }
-
-  /** Frames in Arrow's stream format, each written as it comes. */
-  public static Content arrowStream(Schema schema, Iterable<Frame> frames) {
-    return out -> ArrowWriter.writeAll(schema, frames, out, false);
-  }
-
-  /** Frames in Arrow's file format (Feather 2), each written as it comes. */
-  public static Content arrowFile(Schema schema, Iterable<Frame> frames) {
-    return out -> ArrowWriter.writeAll(schema, frames, out, true);
   }
 }

@@ -9,6 +9,7 @@ import dev.kindling.internal.loader.PatternSwitches;
 import dev.kindling.internal.ship.reach.Mentions;
 import dev.kindling.internal.spark.Payload;
 import dev.kindling.internal.task.RecordAdapter;
+import dev.kindling.internal.task.UploadedRows;
 import dev.kindling.internal.transport.Transport;
 import dev.kindling.udf.PerExecutor;
 import java.io.IOException;
@@ -74,7 +75,11 @@ final class OwnJars {
             gather(
                 Packages.Home.RUNTIME,
                 List.of(
-                    Payload.class, PatternSwitches.class, PerExecutor.class, RecordAdapter.class)));
+                    Payload.class,
+                    PatternSwitches.class,
+                    PerExecutor.class,
+                    RecordAdapter.class,
+                    UploadedRows.class)));
     return Contents.artifact("jars/kindling-runtime-" + Contents.hash(jar) + ".jar", jar);
   }
 
