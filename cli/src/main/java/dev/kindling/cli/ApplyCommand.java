@@ -1,8 +1,6 @@
 package dev.kindling.cli;
 
-import dev.kindling.Batches;
 import dev.kindling.FunctionException;
-import dev.kindling.Query;
 import dev.kindling.QueryException;
 import dev.kindling.Table;
 import dev.kindling.frame.Frame;
@@ -18,7 +16,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;

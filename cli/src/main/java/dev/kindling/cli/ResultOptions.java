@@ -1,14 +1,14 @@
 package dev.kindling.cli;
 
+import dev.kindling.Batches;
+import dev.kindling.Query;
 import dev.kindling.Table;
 import dev.kindling.frame.Schema;
-import dev.kindling.Query;
-import dev.kindling.Batches;
+import java.io.IOException;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.io.IOException;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
