@@ -1,5 +1,8 @@
 package dev.kindling;
 
+import dev.kindling.internal.util.Lookahead;
+import java.util.Iterator;
+import java.util.Optional;
 import com.google.common.collect.Maps;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
@@ -112,7 +115,10 @@ public final class Spark implements AutoCloseable {
    * them as they run a function.
    */
   public Table copyTo(Schema schema, Iterable<Frame> frames) {
-    return Calls.named("copyTo", () -> new Table(Sources.frames(session, schema, frames)));
+    Iterator<Frame> each = frames.iterator();
+    Iterable<Frame> own =
+        () -> Lookahead.of(() -> Calls.users(() -> each.hasNext() ? Optional.of(each.next()) : Optional.<Frame>empty()).orElse(null));
+    return Calls.named("copyTo", () -> new Table(Sources.frames(session, schema, own)));
   }
 
   /** Reads files or another source, as the cluster sees them. */

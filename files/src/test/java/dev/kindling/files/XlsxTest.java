@@ -114,6 +114,14 @@ class XlsxTest {
   }
 
   @Test
+  void aBlankRowIsPaddingOnlyIfASpreadsheetProgramSavedIt() throws IOException {
+    String rows = HEADER + "<row r='3'><c><v>1</v></c><c><v>2</v></c></row>";
+    assertThatThrownBy(() -> read(rows)).hasMessageContaining("row 2 has no values");
+    assertThat(DataFiles.read(workbook("<fileVersion appName='xl' lastEdited='7'/>", sheet(rows))))
+        .isEqualTo(Frame.row("a", 1L, "b", 2L));
+  }
+
+  @Test
   void aMergedCellHasItsValueInEachOfItsRows() throws IOException {
     String rows =
         HEADER + "<row>" + text("x") + "<c><v>1</v></c></row><row><c/><c><v>2</v></c></row>";

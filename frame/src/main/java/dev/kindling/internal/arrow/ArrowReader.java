@@ -55,7 +55,7 @@ public final class ArrowReader extends Lookahead<StructVector> {
                     "this is not Arrow IPC data: it does not begin with a schema");
               }
               return (org.apache.arrow.flatbuf.Schema)
-                  first.header(new org.apache.arrow.flatbuf.Schema());
+                  Objects.requireNonNull(first.header(new org.apache.arrow.flatbuf.Schema()));
             });
     if (guarded(arrowSchema::endianness) != 0) {
       throw new IllegalArgumentException(

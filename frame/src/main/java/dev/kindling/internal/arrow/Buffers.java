@@ -70,7 +70,7 @@ final class Buffers {
             ? Decompressor.Codec.ZSTD
             : Decompressor.Codec.LZ4_FRAME;
     try (InputStream in = decompressor.open(codec, new ByteArrayInputStream(packed))) {
-      return ByteBuffer.wrap(in.readNBytes(Math.toIntExact(length)));
+      return ByteBuffer.wrap(in.readNBytes((int) Objects.checkIndex(length, Integer.MAX_VALUE)));
     } catch (IOException e) {
       throw new IllegalArgumentException("the Arrow data is damaged: " + e.getMessage(), e);
     }

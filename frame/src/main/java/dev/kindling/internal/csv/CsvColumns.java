@@ -106,7 +106,7 @@ final class CsvColumns {
       return Simple.STRING;
     }
     if (column.onlyTextCells) {
-      if (column.odd == null) {
+      if (column.odd == null || column.looksTyped()) {
         settings.notes.accept(
             "Column `%s` stays text, as the sheet has it. To convert it, declare its type (types, --types)."
                 .formatted(name));

@@ -1,5 +1,9 @@
 package dev.kindling.internal.csv;
 
+import java.util.regex.Pattern;
+import dev.kindling.internal.util.Json;
+import org.jspecify.annotations.Nullable;
+import dev.kindling.internal.util.ValueText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,11 +15,15 @@ final class CsvSurvey {
   /** Null as PostgreSQL, MySQL and {@code --format tsv} write it between tabs. */
   static final String ESCAPED_NULL = "\\N";
 
+  private static final Pattern TOTAL =
+      Pattern.compile("(?i)\\s*(grand |sub)?(totals?|sum|summe|gesamt|totale|totaal):?\\s*");
+
   final CsvHeader header;
   final Dialect dialect;
   final List<ColumnProfile> columns = new ArrayList<>();
   final EmptyRows emptyRows;
   private final CsvSettings settings;
+  private @Nullable Line last;
 
   /** Whether some cell of a row has no quotes. A program that quotes all says nothing by it. */
   boolean quotesMeanText;
@@ -47,7 +55,22 @@ final class CsvSurvey {
         }
       }
     }
+    survey.noteLastRow();
     return survey;
+  }
+
+  /** A sum or a footnote below the table is a row like any other, which the user may not expect. */
+  private void noteLastRow() {
+    if (last == null || columns.size() < 2) {
+      return;
+    }
+    boolean isNote = columns.size() > 2 && last.filledWidth() == 1 && last.isAllText();
+    String label = last.cells().stream().filter(cell -> !cell.isBlank()).findFirst().orElse("");
+    if (isNote || TOTAL.matcher(label).matches()) {
+      settings.notes.accept(
+          "The last row, on %s, begins with %s and may be a total or a note. It is read as data; if it is none, delete it or filter it out."
+              .formatted(last.place(), Json.quote(ValueText.brief(label))));
+    }
   }
 
   private void see(Line row) {
@@ -59,6 +82,7 @@ final class CsvSurvey {
     }
     header.requireFit(row);
     emptyRows.seeFilled(row);
+    last = row;
     widen(filled);
     quotesMeanText |= row.hasBareCell();
     int spelledNa = 0;

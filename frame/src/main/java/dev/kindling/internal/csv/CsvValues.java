@@ -63,6 +63,10 @@ public final class CsvValues {
         : null;
   }
 
+  public static boolean isNumber(String text) {
+    return number(text, '.') != null;
+  }
+
   /** Whether the text is digits, with at most a minus and one mark. Most numbers are. */
   private static boolean isPlain(String text, char mark) {
     int start = text.startsWith("-") ? 1 : 0;

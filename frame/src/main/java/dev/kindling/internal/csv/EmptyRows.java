@@ -86,15 +86,16 @@ final class EmptyRows {
         (hasOneColumn() && !allAtEnd)
             || survey.columns.stream()
                 .anyMatch(column -> column.isFromProgram(survey.quotesMeanText));
-    if (!isPadding && fromProgram) {
+    // A run of them at the end is what padding looks like, whoever wrote the values.
+    if (!isPadding && fromProgram && !(allAtEnd && open.count > 1)) {
       settings.notes.accept(
           "Empty rows are kept as rows of nulls, since a program wrote this file: %d, the first on %s. To drop them, use keepEmptyRows(false) or --empty-rows skip."
               .formatted(open.count, open.first.place()));
       return true;
     }
-    if (isPadding
-        || survey.dialect.fromSpreadsheet()
-        || (survey.dialect.carriageReturns() && allAtEnd)) {
+    boolean fromSpreadsheet =
+        survey.dialect.fromSpreadsheet() || (survey.dialect.carriageReturns() && allAtEnd);
+    if (isPadding || (fromSpreadsheet && !fromProgram)) {
       settings.notes.accept(
           "Empty rows are skipped as padding: %d, the first on %s. To read them as nulls, use keepEmptyRows(true) or --empty-rows keep."
               .formatted(open.count, open.first.place()));

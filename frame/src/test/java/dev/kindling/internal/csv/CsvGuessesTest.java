@@ -177,6 +177,18 @@ class CsvGuessesTest {
   }
 
   @Test
+  void aRunOfEmptyRowsBelowAProgramsValuesIsTheUsersChoice() {
+    assertThatThrownBy(() -> read("n,ok~1,true~,~,~")).hasMessageContaining("line 3 has no values");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"Total,3,4", "Source: us,,"})
+  void aLastRowThatLooksLikeNoDataIsPointedOut(String row) throws IOException {
+    assertThat(read("s,a,b~x,3,4~" + row).rowCount()).isEqualTo(2);
+    assertThat(notes).singleElement().asString().contains("line 3", "may be a total or a note");
+  }
+
+  @Test
   void aRepeatedNameGetsANumber() throws IOException {
     assertThat(read("a,a,a_2,a~1,2,3,4").columnNames()).containsExactly("a", "a_3", "a_2", "a_4");
   }

@@ -56,6 +56,7 @@ final class JsonShape {
 
   private boolean hasSpecial;
   private boolean hasMissing;
+  private boolean quotedNumbers = true;
   private boolean longs = true;
   private boolean doubles = true;
   private long wholeDigits = 1;
@@ -160,6 +161,7 @@ final class JsonShape {
     } else {
       kinds.add(Kind.TEXT);
       dates.see(text, cursor::place);
+      quotedNumbers = quotedNumbers && CsvValues.isNumber(text);
     }
   }
 
@@ -230,6 +232,9 @@ final class JsonShape {
   }
 
   private DataType textType() {
+    if (quotedNumbers) {
+      return text("its numbers are in quotes. To convert it, declare its type (types, --types).");
+    }
     if (!dates.isPossible()) {
       return Simple.STRING;
     }

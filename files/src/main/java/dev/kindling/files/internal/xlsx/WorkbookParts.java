@@ -26,6 +26,9 @@ final class WorkbookParts {
   final List<CellFormat> formats = new ArrayList<>();
   boolean since1904;
 
+  /** Whether Excel or LibreOffice saved it, and not a library such as pandas uses. */
+  boolean fromSpreadsheet;
+
   WorkbookParts(ZipFile zip) throws IOException {
     this.zip = zip;
     String workbook =
@@ -76,7 +79,10 @@ final class WorkbookParts {
     try (XmlPart xml = new XmlPart(zip, part)) {
       for (String tag = xml.next(); tag != null; tag = xml.next()) {
         Link link = links.get(xml.attribute("id"));
-        if (tag.equals("workbookPr")) {
+        if (tag.equals("fileVersion")) {
+          // XlsxWriter passes for Excel 2007, which is version 4, and openpyxl leaves this out.
+          fromSpreadsheet = !xml.attribute("lastEdited").equals("4");
+        } else if (tag.equals("workbookPr")) {
           since1904 |= xml.attribute("date1904").matches("1|true");
         } else if (tag.equals("sheet") && link != null && link.type().endsWith("/worksheet")) {
           boolean hidden = xml.attribute("state").matches("hidden|veryHidden");

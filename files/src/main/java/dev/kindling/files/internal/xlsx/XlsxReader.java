@@ -35,7 +35,7 @@ public final class XlsxReader {
       Sheet sheet = name == null ? onlySheet(workbook) : named(workbook, name);
       SheetLines.Layout layout = layout(workbook, sheet, settings);
       Line.Source lines = () -> new SheetLines(new SheetCells(workbook, sheet), layout);
-      return CsvRows.open(lines, Dialect.SHEET, settings).andClose(zip);
+      return CsvRows.open(lines, Dialect.ofSheet(workbook.fromSpreadsheet), settings).andClose(zip);
     } catch (IOException | RuntimeException | Error e) {
       zip.close();
       throw e;
