@@ -1,13 +1,11 @@
 package dev.kindling;
 
-import dev.kindling.internal.util.Lookahead;
-import java.util.Iterator;
-import java.util.Optional;
 import com.google.common.collect.Maps;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.session.Session;
+import dev.kindling.internal.util.Lookahead;
 import dev.kindling.internal.vector.Inference;
 import dev.kindling.internal.verbs.Binder;
 import dev.kindling.internal.verbs.Sources;
@@ -17,8 +15,10 @@ import java.io.Serializable;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -117,7 +117,13 @@ public final class Spark implements AutoCloseable {
   public Table copyTo(Schema schema, Iterable<Frame> frames) {
     Iterator<Frame> each = frames.iterator();
     Iterable<Frame> own =
-        () -> Lookahead.of(() -> Calls.users(() -> each.hasNext() ? Optional.of(each.next()) : Optional.<Frame>empty()).orElse(null));
+        () ->
+            Lookahead.of(
+                () ->
+                    Calls.users(
+                            () ->
+                                each.hasNext() ? Optional.of(each.next()) : Optional.<Frame>empty())
+                        .orElse(null));
     return Calls.named("copyTo", () -> new Table(Sources.frames(session, schema, own)));
   }
 

@@ -1,10 +1,13 @@
 package dev.kindling.cli;
 
 import com.google.common.collect.Iterables;
+import dev.kindling.Functions;
 import dev.kindling.Spark;
 import dev.kindling.Table;
 import dev.kindling.files.DataFiles;
 import dev.kindling.files.FileBatches;
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.Field;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import java.io.IOException;
@@ -95,6 +98,20 @@ final class UploadCommand implements Callable<Integer> {
             });
     Table uploaded = spark.copyTo(rows.schema(), counted);
     progress.close();
-    save.save(uploaded, table, OptionalLong.of(count.get()));
+    save.save(
+        save.keepsColumns() ? uploaded : withoutVoid(uploaded),
+        table,
+        OptionalLong.of(count.get()));
+  }
+
+  /** A table cannot have a column without a type. One of only nulls is text, as it is in CSV. */
+  private static Table withoutVoid(Table rows) {
+    Table typed = rows;
+    for (Field field : rows.schema().fields()) {
+      if (field.type() == DataType.Simple.NULL) {
+        typed = typed.mutate(field.name(), Functions.col(field.name()).cast("string"));
+      }
+    }
+    return typed;
   }
 }

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.kindling.Table;
 import dev.kindling.files.DataFiles;
 import dev.kindling.frame.Frame;
+import dev.kindling.it.support.Checkout;
 import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.Shell;
 import dev.kindling.it.support.SparkTest;
@@ -138,6 +139,15 @@ class FilesIT extends SparkTest {
     Shell.kindling("upload", file, name).run().ok();
     assertThat(spark.table(name).collect())
         .isEqualTo(Frame.row("note", "=1+1", "code", "007", "day", LocalDate.of(2026, 3, 14)));
+  }
+
+  @Test
+  @Tag("soak")
+  void aCompressedFeatherFileWithAnUntypedColumnIsUploaded() throws Exception {
+    Path file = Checkout.ROOT.resolve("files/src/test/resources/samples/pandas.feather");
+    Shell.kindling("upload", file, name).run().ok();
+    assertThat(spark.table(name).drop("none").collect())
+        .isEqualTo(DataFiles.read(file).drop("none"));
   }
 
   @Test

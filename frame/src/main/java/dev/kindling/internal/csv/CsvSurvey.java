@@ -1,12 +1,12 @@
 package dev.kindling.internal.csv;
 
-import java.util.regex.Pattern;
 import dev.kindling.internal.util.Json;
-import org.jspecify.annotations.Nullable;
 import dev.kindling.internal.util.ValueText;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** What one pass over all rows shows about a file and each of its columns. */
 final class CsvSurvey {
