@@ -121,7 +121,15 @@ class RResultsTest {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"x$id + 1", "x$id > 5", "max(x$id)", "mean(x[1:2, ]$id)", "x$id == 2^63"})
+  @ValueSource(
+      strings = {
+        "x$id + 1",
+        "x$id > 5",
+        "max(x$id)",
+        "lm(1:5 ~ id, x)",
+        "mean(x[1:2, ]$id)",
+        "x$id == 2^63"
+      })
   void longsThatNoDoubleHoldsAreNeverRounded(String code) {
     assertThatThrownBy(() -> onLargeIds(code))
         .hasMessageContaining("column `id` has numbers that R's doubles cannot hold");
@@ -146,6 +154,11 @@ class RResultsTest {
             .add(100_000, 9.5, code)
             .build();
     assertThat(evaluate.apply(rows).longs("id")).containsExactly(100_000);
+  }
+
+  @Test
+  void numbersThatArriveAsTextGetAWarning() throws Exception {
+    assertThat(Calls.stderrOf(() -> onLargeIds("1"))).contains("column `id`", "arrives as text");
   }
 
   @Test

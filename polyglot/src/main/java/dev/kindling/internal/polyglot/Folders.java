@@ -34,7 +34,7 @@ final class Folders {
   /** Where a file of this name goes, with the folders above it made. */
   static Path placeIn(Path folder, String name) throws IOException {
     Path file = folder.resolve(name).normalize();
-    if (!file.startsWith(folder)) {
+    if (!file.startsWith(folder.normalize())) {
       throw new IOException(name + " lies outside its folder");
     }
     Files.createDirectories(Objects.requireNonNull(file.getParent()));

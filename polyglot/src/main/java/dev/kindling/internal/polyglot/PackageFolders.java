@@ -39,7 +39,7 @@ final class PackageFolders {
         Folders.delete(partial.toFile());
       }
     }
-    return library.toString();
+    return library.normalize().toString();
   }
 
   private static void unzip(InputStream archive, Path folder) throws IOException {

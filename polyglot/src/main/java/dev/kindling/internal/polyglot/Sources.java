@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.IOException;
 import java.io.Serializable;
 import java.io.UncheckedIOException;
+import java.nio.file.FileVisitOption;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -28,6 +29,9 @@ record Sources(
     String main, SortedMap<String, byte[]> files, List<String> needed, List<String> optional)
     implements Serializable {
   static final long MAX_BYTES = 256 << 20;
+
+  private static final Pattern LISTING =
+      Pattern.compile("\\b(list\\.files|dir|dir_ls|listdir|scandir|walk|iterdir|[ir]?glob)\\(");
 
   static Sources of(Language language, String source) {
     String main = "inline" + language.ending;
@@ -83,12 +87,15 @@ record Sources(
         return;
       }
       String place = name.substring(0, name.lastIndexOf('/') + 1);
-      SourceFacts facts = language.scan(new String(content, UTF_8).replace("\uFEFF", ""));
+      String source = new String(content, UTF_8).replace("\uFEFF", "");
+      SourceFacts facts = language.scan(source);
+      boolean lists = LISTING.matcher(source).find();
       facts.needed().forEach(module -> addModule(module, place, needed));
       facts.optional().forEach(module -> addModule(module, place, optional));
       for (String text : facts.texts()) {
-        addNamed(text);
-        addNamed(place + text);
+        String named = lists ? text.replaceFirst("/[^/]*[*?].*", "") : text;
+        addNamed(named, lists);
+        addNamed(place + named, lists);
       }
     }
 
@@ -111,18 +118,22 @@ record Sources(
       }
     }
 
-    /** Of a folder only the sources go, since a word such as "data" may name one by chance. */
-    private void addNamed(String text) {
+    /**
+     * A word such as "data" may name a folder by chance, so only its sources go, unless the script
+     * lists folders.
+     */
+    private void addNamed(String text, boolean whole) {
       Path named = resolve(text);
       if (named == null || addFile(text) || !Files.isDirectory(named) || named.equals(folder)) {
         return;
       }
-      try (Stream<Path> children = Files.list(named)) {
+      try (Stream<Path> children =
+          Files.walk(named, whole ? Integer.MAX_VALUE : 1, FileVisitOption.FOLLOW_LINKS)) {
         children
-            .map(child -> text + "/" + child.getFileName())
-            .filter(language::isSource)
+            .map(child -> "/" + Folders.slashed(named.relativize(child)))
+            .filter(child -> whole ? !child.contains("/.") : language.isSource(child))
             .sorted()
-            .forEach(this::addFile);
+            .forEach(child -> addFile(text + child));
       } catch (IOException e) {
         throw new UncheckedIOException("file: " + named + " cannot be read: " + e, e);
       }

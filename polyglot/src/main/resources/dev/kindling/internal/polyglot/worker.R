@@ -114,7 +114,7 @@ local(envir = new.env(parent = baseenv()), {
 
   not_a_double <- function(x) {
     refuse(paste0("column `", attr(x, "column"), "` has numbers that R's doubles cannot hold, so R got them as text and cannot compute with them"),
-           "Use bit64::as.integer64() to keep them exact, or as.numeric() to round them.")
+           "Use as.numeric() to round them, bit64::as.integer64() to keep integers exact, or as.character() for labels.")
   }
   is_exact <- function(x) inherits(x, "exact_number")
   like <- function(digits, exact) structure(digits, column = attr(exact, "column"), class = class(exact))
@@ -155,6 +155,8 @@ local(envir = new.env(parent = baseenv()), {
     `[<-` = function(x, ..., value) like(`[<-`(as.character(x), ..., value = digits_of(value, x)), x),
     c = function(...) like(unlist(lapply(list(...), digits_of, ..1)), ..1),
     Math = function(x, ...) not_a_double(x),
+    # A model would take the text for a factor.
+    makepredictcall = function(var, call) not_a_double(var),
     mean = function(x, ...) not_a_double(x),
     Summary = function(..., na.rm) not_a_double(..1),
     Ops = function(e1, e2) {
@@ -363,12 +365,24 @@ local(envir = new.env(parent = baseenv()), {
 
   # ---- Calls ----
 
+  # Code that asks is.numeric() passes over such a column with no error, so each request says it once.
+  warn_of_text <- function(frame) {
+    for (column in unclass(frame)) {
+      if (is.character(column) && is_exact(column) && !attr(column, "column") %in% as_text) {
+        as_text <<- c(as_text, attr(column, "column"))
+        post_words(WARNING, paste0("column `", attr(column, "column"), "` has numbers that R's doubles cannot hold, so it arrives as text. To round them, cast it to double."))
+      }
+    }
+    frame
+  }
+
   pulls <- function() identical(parameters[1L], "next_batch")
 
   run_parts <- function(count, sides, grouped) {
     parts <- lapply(seq_len(count), function(i) lapply(seq_len(sides + grouped), function(j) unserialize(channel)))
     invoke <- caller(sides, if (grouped) names(parts[[1L]][[sides + 1L]]))
     for (part in parts) {
+      for (side in seq_len(sides)) warn_of_text(part[[side]])
       first <- part[[1L]]
       if (pulls()) first <- local({ left <- first; function() { batch <- left; left <<- NULL; batch } })
       answer({
@@ -384,7 +398,7 @@ local(envir = new.env(parent = baseenv()), {
     next_batch <- function() {
       post(NEXT, NULL)
       send()
-      if (receive()[1L] == "batch") unserialize(channel)
+      if (receive()[1L] == "batch") warn_of_text(unserialize(channel))
     }
     answer(if (pulls()) {
       result <- invoke(next_batch, NULL, key)
@@ -400,7 +414,7 @@ local(envir = new.env(parent = baseenv()), {
   for (locale in c("C.UTF-8", "en_US.UTF-8", "UTF-8")) {
     if (!l10n_info()$`UTF-8`) suppressWarnings(Sys.setlocale("LC_CTYPE", locale))
   }
-  for (generic in names(exact_methods)) registerS3method(generic, "exact_number", exact_methods[[generic]], baseenv())
+  for (generic in names(exact_methods)) registerS3method(generic, "exact_number", exact_methods[[generic]], asNamespace("stats"))
   spare_channel <- function() {
     while (sink.number() > 0L) sink()
     for (i in setdiff(getAllConnections(), c(0:2, channel))) close(getConnection(i))
@@ -421,6 +435,7 @@ local(envir = new.env(parent = baseenv()), {
 
   repeat {
     words <- receive()
+    as_text <- character()
     in_step <- words[5L] == "true"
     declared <- words[-(1:6)]
     if (words[1L] == "stream") run_stream(words[4L] == "true")

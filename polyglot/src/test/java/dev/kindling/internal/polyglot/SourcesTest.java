@@ -67,9 +67,19 @@ class SourcesTest {
     Path script =
         Files.writeString(
             folder.resolve("app/main.R"),
-            "c('../outside.txt', '.', '', 'data', file.path('data', 'rates.csv'), dir('R'))");
+            "c('../outside.txt', '.', '', 'data', file.path('data', 'rates.csv'), 'R')");
     assertThat(Sources.read(Language.R, script).files())
         .containsOnlyKeys("main.R", "R/a.R", "data/rates.csv");
+  }
+
+  @Test
+  void aFolderThatAScriptListsTravelsWhole() throws IOException {
+    for (String name : List.of("data/a.csv", "data/old/b.csv", "data/.token", "other/c.csv")) {
+      Files.writeString(Folders.placeIn(folder, name), "");
+    }
+    Path script = Files.writeString(folder.resolve("main.py"), "glob.glob('data/*.csv')");
+    assertThat(Sources.read(Language.PYTHON, script).files())
+        .containsOnlyKeys("main.py", "data/a.csv", "data/old/b.csv");
   }
 
   @Test
