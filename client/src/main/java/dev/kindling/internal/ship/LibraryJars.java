@@ -122,8 +122,8 @@ final class LibraryJars {
       JarFile fat, String root, Libraries.Use libraries, ClassPath classPath) throws IOException {
     Set<String> reached =
         libraries.classes().stream()
-            .filter(name -> !name.startsWith("dev/kindling/"))
             .map(ClassPath::organization)
+            .filter(organization -> !organization.equals("dev/kindling"))
             .collect(Collectors.toSet());
     SortedMap<String, ByteSource> files = new TreeMap<>();
     for (JarEntry entry : Collections.list(fat.entries())) {

@@ -7,8 +7,10 @@ import java.math.BigDecimal;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.LocalDate;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -30,12 +32,24 @@ final class BoundSql {
       if (token.isMarker() && token.parameter() < values.size()) {
         // Spark 4.1 pastes a value into the text, where 1-? and -1 would begin a comment.
         bound.text.append(token.gap().isEmpty() ? " " : "");
-        bound.add(values.get(token.parameter()));
+        bound.add(withOneType(values.get(token.parameter()), token.parameter()));
       } else {
         bound.text.append(token.text());
       }
     }
     return bound;
+  }
+
+  /** Spark would give a list's elements a common type by rounding them, so they get one here. */
+  private static @Nullable Object withOneType(@Nullable Object value, int parameter)
+      throws SQLException {
+    if (!(value instanceof List || value instanceof Map)) {
+      return value;
+    }
+    Object fitted = ParameterValues.fit(value, null, ZoneOffset.UTC);
+    return ParameterValues.column(
+            "parameter " + (parameter + 1), null, Collections.singletonList(fitted))
+        .get(0);
   }
 
   String text() {

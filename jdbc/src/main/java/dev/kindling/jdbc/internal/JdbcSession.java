@@ -26,8 +26,8 @@ final class JdbcSession {
 
   final Spark spark;
 
-  /** The session's zone when it was opened, in which instants and wall clocks meet. */
-  final ZoneId zone;
+  /** The session's zone, in which instants and wall clocks meet. */
+  volatile ZoneId zone;
 
   volatile int networkMillis;
   volatile boolean readOnly;
@@ -66,11 +66,7 @@ final class JdbcSession {
       }
       settings.get(DriverProperty.CATALOG).ifPresent(name -> useCatalog(spark, name));
       settings.get(DriverProperty.SCHEMA).ifPresent(name -> useSchema(spark, name));
-      return new Opened(
-          spark,
-          wanted != null
-              ? wanted
-              : ZoneId.of(spark.conf().get(TIME_ZONE).orElse("UTC"), ZoneId.SHORT_IDS));
+      return new Opened(spark, wanted != null ? wanted : zoneOf(spark));
     } catch (RuntimeException e) {
       spark.close();
       throw e;
@@ -95,6 +91,15 @@ final class JdbcSession {
               + name
               + ", which is neither server nor a zone such as Europe/Paris.");
     }
+  }
+
+  private static ZoneId zoneOf(Spark spark) {
+    return ZoneId.of(spark.conf().get(TIME_ZONE).orElse("UTC"), ZoneId.SHORT_IDS);
+  }
+
+  /** Follows a statement that may have set the zone. */
+  void readZone(CallControl control) throws SQLException {
+    zone = call(control, JdbcSession::zoneOf);
   }
 
   static Table useCatalog(Spark spark, String catalog) {

@@ -5,9 +5,12 @@ import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.DateTimeException;
+import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.Calendar;
 import java.util.GregorianCalendar;
 import java.util.Locale;
@@ -22,11 +25,31 @@ import org.jspecify.annotations.Nullable;
 final class LegacyTimes {
   private static final int NANOS_IN_MILLI = 1_000_000;
 
+  private static final Instant GREGORIAN = Instant.parse("1583-01-01T00:00:00Z");
+  private static final Instant ZONES_KNOWN = Instant.parse("1900-01-02T00:00:00Z");
+
   private LegacyTimes() {}
 
   /** Only its zone is taken from a calendar. */
   static TimeZone zoneOf(@Nullable Calendar calendar) {
     return calendar == null ? TimeZone.getDefault() : calendar.getTimeZone();
+  }
+
+  /** A zone that a program made up has only its offset. */
+  static ZoneId idOf(TimeZone zone) {
+    try {
+      return zone.toZoneId();
+    } catch (DateTimeException e) {
+      return ZoneOffset.ofTotalSeconds(zone.getRawOffset() / 1000);
+    }
+  }
+
+  /** java.util has Julian dates before 1583, and knows no zone's offset before 1900. */
+  static boolean showsRightly(Instant instant, TimeZone zone) {
+    return instant.isAfter(ZONES_KNOWN)
+        || (instant.isAfter(GREGORIAN)
+            && zone.getOffset(instant.toEpochMilli())
+                == 1000 * idOf(zone).getRules().getOffset(instant).getTotalSeconds());
   }
 
   /** The start of the day, which is not midnight where the clocks go forward then. */
@@ -44,6 +67,21 @@ final class LegacyTimes {
     Timestamp timestamp = new Timestamp(calendar.getTimeInMillis());
     timestamp.setNanos(wall.getNano());
     return timestamp;
+  }
+
+  /** An old instant keeps its wall clock, as in Spark's own conversion (RebaseDateTime). */
+  static @Nullable Timestamp timestamp(Instant instant, TimeZone zone) {
+    if (showsRightly(instant, zone)) {
+      return Timestamp.from(instant);
+    }
+    Timestamp shown = timestamp(LocalDateTime.ofInstant(instant, idOf(zone)), zone);
+    try {
+      return shown != null && new Moment(shown.toInstant(), zone).instant().equals(instant)
+          ? shown
+          : null;
+    } catch (SQLException noSuchDay) {
+      return null;
+    }
   }
 
   static @Nullable Time time(LocalTime time, TimeZone zone) {

@@ -9,15 +9,24 @@ import java.util.TimeZone;
 /**
  * A java.sql.Timestamp given as a parameter. It is an instant, but to a column without a zone it is
  * the wall clock in the zone of the calendar that came with it.
+ *
+ * @param held the instant that the object holds
  */
-record Moment(Instant instant, TimeZone zone) {
+record Moment(Instant held, TimeZone zone) {
   LocalDateTime wallClock() throws SQLException {
-    return LegacyTimes.wallClock(instant.toEpochMilli(), zone)
-        .withNano(instant.get(ChronoField.NANO_OF_SECOND));
+    return LegacyTimes.wallClock(held.toEpochMilli(), zone)
+        .withNano(held.get(ChronoField.NANO_OF_SECOND));
+  }
+
+  /** The instant at which the zone's clocks showed what the object shows. */
+  Instant instant() throws SQLException {
+    return LegacyTimes.showsRightly(held, zone)
+        ? held
+        : wallClock().atZone(LegacyTimes.idOf(zone)).toInstant();
   }
 
   @Override
   public String toString() {
-    return instant.toString();
+    return held.toString();
   }
 }

@@ -101,8 +101,11 @@ final class NumberValues {
     if (value instanceof Boolean flag) {
       return flag;
     }
-    if (value instanceof String text && text.strip().matches("(?i)true|false")) {
-      return Boolean.parseBoolean(text.strip());
+    if (value instanceof String text && text.strip().matches("(?i)true|false|1|0")) {
+      return text.strip().matches("(?i)true|1");
+    }
+    if (!(value instanceof Number)) {
+      throw Values.cannotConvert(SqlErrors.BAD_VALUE, value, "a boolean");
     }
     return whole(value, 0, 1, "a boolean") == 1;
   }
@@ -118,6 +121,6 @@ final class NumberValues {
             + Values.brief(value)
             + " does not fit "
             + name
-            + ". Read it with getBigDecimal or getObject, or round or cast it in the query.");
+            + " exactly. Use a type that holds it, such as BigDecimal, or round it first.");
   }
 }

@@ -191,6 +191,9 @@ final class ParameterValues {
               TimeValues.parsed(value) instanceof Instant ? Instant.class : LocalDateTime.class;
           default -> null;
         };
+    if (wanted == String.class && value instanceof byte[]) {
+      throw Values.cannotConvert(SqlErrors.BAD_VALUE, value, "text without a character set");
+    }
     return wanted == null ? value : Values.simple(value, wanted, zone);
   }
 

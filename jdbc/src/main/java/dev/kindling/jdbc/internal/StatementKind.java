@@ -35,7 +35,7 @@ enum StatementKind {
           SESSION;
       case "insert", "update", "delete", "merge", "truncate", "load", "copy" -> CHANGE;
       case "create", "replace", "drop" -> definition(outer);
-      case "alter", "comment", "grant", "revoke" -> DEFINITION;
+      case "alter", "comment", "grant", "revoke", "analyze", "msck", "repair" -> DEFINITION;
       default -> OTHER;
     };
   }

@@ -59,6 +59,9 @@ final class StatementRunner {
         sql.kind().mayWrite()
             ? session.write(sql, control, spark -> write(spark, bound))
             : session.read(control, bound::run);
+    if (sql.kind() == StatementKind.SESSION) {
+      session.readZone(control);
+    }
     return switch (sql.kind()) {
       case DEFINITION -> Outcome.count(0);
       case CHANGE -> Outcome.count(count(sql, result));

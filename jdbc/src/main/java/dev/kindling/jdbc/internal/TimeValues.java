@@ -122,18 +122,21 @@ final class TimeValues {
 
   static Date sqlDate(Object value, TimeZone zone) throws SQLException {
     return shown(
-        LegacyTimes.date(date(value, zone.toZoneId()), zone), value, "Date", zone, "LocalDate");
+        LegacyTimes.date(date(value, LegacyTimes.idOf(zone)), zone),
+        value,
+        "Date",
+        zone,
+        "LocalDate");
   }
 
   static Time sqlTime(Object value, TimeZone zone) throws SQLException {
     return shown(LegacyTimes.time(time(value), zone), value, "Time", zone, "LocalTime");
   }
 
-  /** The zone plays no part for an instant. */
   static Timestamp sqlTimestamp(Object given, TimeZone zone) throws SQLException {
     Object value = parsed(given);
     if (value instanceof Instant instant) {
-      return Timestamp.from(instant);
+      return shown(LegacyTimes.timestamp(instant, zone), value, "Timestamp", zone, "Instant");
     }
     return shown(
         LegacyTimes.timestamp(wallClock(value, ZoneOffset.UTC), zone),

@@ -8,7 +8,6 @@ import dev.kindling.frame.DataType;
 import dev.kindling.frame.Row;
 import dev.kindling.tools.Texts;
 import java.sql.SQLException;
-import java.sql.Timestamp;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
@@ -35,11 +34,10 @@ final class Values {
     if (value instanceof Byte || value instanceof Short) {
       return ((Number) value).intValue();
     }
-    if (value instanceof Instant instant) {
-      return Timestamp.from(instant);
-    }
     Object converted = null;
-    if (value instanceof LocalDate day) {
+    if (value instanceof Instant instant) {
+      converted = LegacyTimes.timestamp(instant, TimeZone.getDefault());
+    } else if (value instanceof LocalDate day) {
       converted = LegacyTimes.date(day, TimeZone.getDefault());
     } else if (value instanceof LocalDateTime wall) {
       converted = LegacyTimes.timestamp(wall, TimeZone.getDefault());
@@ -61,7 +59,7 @@ final class Values {
   }
 
   /** What {@code getString} gives. */
-  static String text(Object value, ZoneId zone) {
+  static String text(Object value, ZoneId zone) throws SQLException {
     if (value instanceof String text) {
       return text;
     }

@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindling.frame.Row;
+import java.math.BigDecimal;
+import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLSyntaxErrorException;
 import java.time.Instant;
@@ -94,6 +96,17 @@ class ParsedSqlTest {
   void aParameterFollowsItsMarkerThroughAnEscape() throws SQLException {
     BoundSql bound = BoundSql.of(parse("select {fn insert(?, ?, ?, ?)}"), List.of("a", 1, 2, "b"));
     assertThat(bound.arguments()).containsExactly("a", "b", 1, 2);
+  }
+
+  @Test
+  void aListWhoseNumbersHaveNoCommonTypeIsRefused() {
+    for (List<?> list :
+        List.of(
+            List.of(new BigDecimal("1E30"), new BigDecimal("1E-30")),
+            List.of((1L << 53) + 1, 0.5))) {
+      assertThatThrownBy(() -> BoundSql.of(parse("select ?"), List.of(list)))
+          .isInstanceOf(SQLDataException.class);
+    }
   }
 
   @Test

@@ -24,6 +24,7 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.ZoneId;
+import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Calendar;
@@ -147,6 +148,23 @@ class ResultSetTest {
       assertThat(ParameterValues.ofLegacy(date, calendar.getTimeZone()))
           .as(zone)
           .isEqualTo(wall.toLocalDate());
+    }
+  }
+
+  @Test
+  void anInstantOfAnyAgeShowsItsZonesWallClockAndComesBack() throws SQLException {
+    Random random = new Random(4);
+    for (String zone : new TreeSet<>(ZoneId.getAvailableZoneIds())) {
+      Calendar calendar = calendar(zone);
+      for (int year : List.of(1 + random.nextInt(1581), 1583 + random.nextInt(317), 2024)) {
+        ZonedDateTime time =
+            LocalDate.of(year, 1, 15).atTime(12, 0, 0, 1000).atZone(ZoneId.of(zone));
+        Timestamp timestamp = cell("timestamp", time).getTimestamp(1, calendar);
+        Moment back = new Moment(timestamp.toInstant(), calendar.getTimeZone());
+        assertThat(List.of(back.wallClock(), back.instant()))
+            .as(zone)
+            .isEqualTo(List.of(time.toLocalDateTime(), time.toInstant()));
+      }
     }
   }
 

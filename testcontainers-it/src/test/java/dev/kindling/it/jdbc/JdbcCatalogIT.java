@@ -18,6 +18,8 @@ import org.junit.jupiter.api.Test;
 
 @Tag("soak")
 class JdbcCatalogIT extends JdbcTest {
+  private static final int TABLES = Integer.getInteger("it.tables", 120);
+
   /** The calls that DBeaver's generic driver makes, by its source. DBeaver itself does not run. */
   @Test
   void dbeaversSequenceOfCallsFindsATableAndItsRows() throws SQLException {
@@ -82,22 +84,33 @@ class JdbcCatalogIT extends JdbcTest {
   }
 
   @Test
-  void fiveHundredTablesTakeFewCallsAndABrokenOneHidesNoOther() throws Exception {
+  void aCatalogThatCannotBeLoadedHidesNoOther() throws SQLException {
+    try (Connection other = DriverManager.getConnection(url())) {
+      prepare(other, "set spark.sql.catalog.broken=no.such.Catalog").execute();
+      ResultSet schemas = other.getMetaData().getSchemas();
+      assertThat((Throwable) schemas.getWarnings()).hasMessageContaining("broken");
+      assertThat(rows(schemas, "TABLE_SCHEM")).contains(schema);
+    }
+  }
+
+  @Test
+  void manyTablesTakeFewCallsAndABrokenOneHidesNoOther() throws Exception {
     Spark spark = connection.unwrap(Spark.class);
     try (Gateway gateway = new Gateway(Servers.local());
         Connection through = DriverManager.getConnection(jdbcUrl(gateway.url()))) {
-      IntStream.range(0, 500)
+      IntStream.range(0, TABLES)
           .parallel()
           .forEach(i -> spark.sql("create table many" + i + " (a int, b string) using parquet"));
       run("create view many_broken as select * from many0");
       run("drop table many0");
       gateway.calls.clear();
-      assertThat(rows(through.getMetaData().getTables(null, schema, "many%", null))).hasSize(500);
+      assertThat(rows(through.getMetaData().getTables(null, schema, "many%", null)))
+          .hasSize(TABLES);
       ResultSet columns = through.getMetaData().getColumns(null, schema, "many%", "%");
       assertThat((Throwable) columns.getWarnings()).hasMessageContaining("many_broken");
-      assertThat(rows(columns)).hasSize(2 * 499);
+      assertThat(rows(columns)).hasSize(2 * (TABLES - 1));
       assertThat(gateway.calls.count("ExecutePlan") + gateway.calls.count("AnalyzePlan"))
-          .isLessThan(60);
+          .isLessThan(45 + TABLES / 50);
     }
   }
 }

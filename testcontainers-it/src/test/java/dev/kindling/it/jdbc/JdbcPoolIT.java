@@ -16,6 +16,7 @@ import io.grpc.Grpc;
 import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
 import java.lang.ref.WeakReference;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -57,6 +58,9 @@ class JdbcPoolIT extends JdbcTest {
       var request = ReleaseSessionRequest.newBuilder().setSessionId(session);
       request.getUserContextBuilder().setUserId("pooled");
       SparkConnectServiceGrpc.newBlockingStub(channel).releaseSession(request.build());
+    } catch (StatusRuntimeException e) {
+      // A server without MLlib fails while it tidies, after it has dropped the session.
+      assertThat(e).hasMessageContaining("spark/ml");
     } finally {
       channel.shutdownNow();
     }

@@ -172,6 +172,16 @@ class JdbcStatementsIT extends JdbcTest {
   }
 
   @Test
+  void timesFollowTheZoneThatAPropertyOrAStatementSets() throws SQLException {
+    String noon = "select timestamp'2024-01-01 12:00:00'";
+    try (Connection other = DriverManager.getConnection(url() + ";timeZone=Asia/Tokyo")) {
+      assertThat(row(other, noon).getString(1)).isEqualTo("2024-01-01 12:00:00+09:00");
+      prepare(other, "set time zone 'America/Lima'").execute();
+      assertThat(row(other, noon).getString(1)).isEqualTo("2024-01-01 12:00:00-05:00");
+    }
+  }
+
+  @Test
   void theEscapesGiveJdbcsAnswers() throws SQLException {
     assertThat(
             rows(

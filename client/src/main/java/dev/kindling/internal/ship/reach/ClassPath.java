@@ -31,9 +31,12 @@ public final class ClassPath {
       Pattern.compile(".*(BOOT|WEB)-INF/classes/?!?/");
   private static final Pattern BUILD_OUTPUT =
       Pattern.compile(".*/(target|build/libs)/[^/]+\\.jar!/");
+
+  /** The libraries that the JDBC driver's jar has relocated keep their organizations. */
   private static final Pattern ORGANIZATION =
       Pattern.compile(
-          "((org/(apache|eclipse)|com/(google|github)|io/github)/[^/]+|[^/]+/[^/]+|[^/]+)/");
+          "((dev/kindling/shaded/)?((org/(apache|eclipse)|com/(google|github)|io/github)/[^/]+|[^/]+/[^/]+|[^/]+))/");
+
   private static final Cache<String, Mentions> MENTIONS =
       CacheBuilder.newBuilder().maximumSize(30_000).build();
   private static final Cache<String, ParsedClass> PARSED_LIBRARIES =
