@@ -1,8 +1,6 @@
 package dev.kindling.cli;
 
-import dev.kindling.Batches;
 import dev.kindling.FunctionException;
-import dev.kindling.Query;
 import dev.kindling.QueryException;
 import dev.kindling.Table;
 import dev.kindling.frame.Frame;
@@ -10,17 +8,14 @@ import dev.kindling.frame.Schema;
 import dev.kindling.probe.Outcomes;
 import dev.kindling.udf.FrameFunction;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.OptionalLong;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,17 +34,7 @@ import picocli.CommandLine.Option;
       "  kindling apply --file cars.csv --group-by am --fn fit.R"
     })
 final class ApplyCommand implements Callable<Integer> {
-  @Option(names = "--table", paramLabel = "NAME", description = "Takes the rows of a table.")
-  @Nullable String table;
-
-  @Option(names = "--sql", paramLabel = "QUERY", description = "Takes the rows of a query.")
-  @Nullable String sql;
-
-  @Option(
-      names = "--file",
-      paramLabel = "FILE",
-      description = "Takes the rows of a file on this machine.")
-  @Nullable Path file;
+  @Mixin InputOptions input = new InputOptions();
 
   @Option(
       names = "--group-by",
@@ -72,44 +57,25 @@ final class ApplyCommand implements Callable<Integer> {
   @Nullable String function;
 
   @Option(
-      names = "--save-as",
-      paramLabel = "TABLE",
-      description = "Writes the result to a table, and prints nothing.")
-  @Nullable String saveAs;
-
-  @Option(
       names = "--keep-going",
       description = "Goes on after a group fails, and adds a column `error` that says why it did.")
   boolean keepGoing;
 
   @Mixin ScriptOptions script = new ScriptOptions();
   @Mixin ParameterOptions parameters = new ParameterOptions();
-  @Mixin SaveOptions save = new SaveOptions();
-  @Mixin OutputOptions output = new OutputOptions();
-  @Mixin CsvOptions csv = new CsvOptions();
+  @Mixin ResultOptions result = new ResultOptions();
   @Mixin ConnectionOptions connection = new ConnectionOptions();
 
   @Override
   public Integer call() throws IOException {
-    if (Stream.of(table, sql, file).filter(Objects::nonNull).count() != 1) {
-      throw new IllegalArgumentException("give one of --table, --sql and --file.");
-    }
-    if (saveAs != null) {
-      if (output.file != null || output.format != null) {
-        throw new IllegalArgumentException(
-            "--save-as prints nothing, so it takes neither -o nor --format.");
-      }
-      save.check(connection);
-    } else if (save.isGiven()) {
-      throw new IllegalArgumentException(
-          "--append, --overwrite, --upsert and the other options of a table need --save-as TABLE.");
-    }
-    output.check();
-    Schema declared = declared();
+    input.check();
+    input.pin.requireBoardUsed();
+    result.check(connection);
+    Schema declared = ResultOptions.declared(columns);
     Map<String, Object> values = parameters.values();
-    Frame local = file == null ? null : csv.read(file);
+    Frame local = input.readLocal();
     if (script.isChosen(function)) {
-      return execute(script.load(function, parameters, sql), local, declared, values);
+      return execute(script.load(function, parameters, input.sql), local, declared, values);
     }
     try (Program program = FunctionSource.compile(Objects.requireNonNull(function), values)) {
       requireUsed(values.keySet(), FunctionSource.assign(program, values));
@@ -122,40 +88,25 @@ final class ApplyCommand implements Callable<Integer> {
       throws IOException {
     return connection.use(
         spark -> {
-          Table input =
-              (local != null
-                      ? spark.copyTo(local)
-                      : sql != null
-                          ? spark.sql(sql, values)
-                          : spark.table(Objects.requireNonNull(table)))
-                  .groupBy(keys.toArray(String[]::new));
-          Table result = run(compiled, input, declared);
-          if (saveAs != null) {
-            report(save.save(result, saveAs, OptionalLong.empty())::counters);
-          } else {
-            try (Query query = result.start();
-                Batches batches = query.batches()) {
-              output.write(out -> output.format().print(batches.schema(), batches, out));
-              report(query::counters);
-            }
-          }
+          Table rows = input.open(spark, local, values).groupBy(keys.toArray(String[]::new));
+          result.deliver(run(compiled, rows, declared), this::report);
         });
   }
 
-  private Table run(Object compiled, Table input, @Nullable Schema declared) {
+  private Table run(Object compiled, Table rows, @Nullable Schema declared) {
     if (!keepGoing) {
       if (compiled instanceof FrameFunction.WithPart withPart) {
-        return declared == null ? input.apply(withPart) : input.apply(declared, withPart);
+        return declared == null ? rows.apply(withPart) : rows.apply(declared, withPart);
       }
       FrameFunction plain = (FrameFunction) compiled;
-      return declared == null ? input.apply(plain) : input.apply(declared, plain);
+      return declared == null ? rows.apply(plain) : rows.apply(declared, plain);
     }
     Table tried;
     if (compiled instanceof FrameFunction.WithPart withPart) {
-      tried = declared == null ? input.tryApply(withPart) : input.tryApply(declared, withPart);
+      tried = declared == null ? rows.tryApply(withPart) : rows.tryApply(declared, withPart);
     } else {
       FrameFunction plain = (FrameFunction) compiled;
-      tried = declared == null ? input.tryApply(plain) : input.tryApply(declared, plain);
+      tried = declared == null ? rows.tryApply(plain) : rows.tryApply(declared, plain);
     }
     return tried.applyBatches(tried.schema(), Outcomes.counting());
   }
@@ -190,20 +141,11 @@ final class ApplyCommand implements Callable<Integer> {
   private void requireUsed(Set<String> given, Set<String> usedByFunction) {
     for (String name : given) {
       if (!usedByFunction.contains(name)
-          && (sql == null || !FunctionParameters.mentions(sql, ":" + name))) {
+          && (input.sql == null || !FunctionParameters.mentions(input.sql, ":" + name))) {
         throw new IllegalArgumentException(
             "--param %s is not used. Write :%s in --sql or %s in a lambda, or give the class of FILE.java a static field of that name."
                 .formatted(name, name, name));
       }
-    }
-  }
-
-  private @Nullable Schema declared() {
-    try {
-      return columns == null ? null : Schema.parse(columns);
-    } catch (IllegalArgumentException e) {
-      throw new IllegalArgumentException(
-          "--columns is not Spark DDL such as \"id long, x double\": " + e.getMessage(), e);
     }
   }
 }
