@@ -27,6 +27,41 @@ class SqlParametersIT extends SparkTest {
   }
 
   @Test
+  void aCommandWithManyParametersGetsThemInOrder() {
+    String table = freshName();
+    spark.sql("create table " + table + " (a array<int>, b string) using parquet");
+    try {
+      spark.sql(
+          "insert into identifier(?) select array(?,?,?,?,?), case ? when ? then ? end limit ?",
+          table,
+          1,
+          2,
+          3,
+          4,
+          5,
+          6,
+          6,
+          "x",
+          1);
+      assertThat(rows(spark.table(table))).containsExactly("[1, 2, 3, 4, 5] x");
+    } finally {
+      spark.sql("drop table " + table);
+    }
+  }
+
+  @Test
+  void aVariableInAParameterStaysTextInAView() {
+    // Earlier servers refuse a parameter in a view.
+    if (isAtLeast("4.1")) {
+      spark.sql(
+          "create temporary view pasted as select ? a, ? b", "${env:HOME}", List.of("${env:HOME}"));
+    } else {
+      spark.sql("select ? a, ? b", "${env:HOME}", List.of("${env:HOME}")).createView("pasted");
+    }
+    assertThat(rows(spark.table("pasted"))).containsExactly("${env:HOME} [${env:HOME}]");
+  }
+
+  @Test
   void anAliasAfterAMarkerIsNoSuffixOfItsNumber() {
     assertFrame(spark.sql("select ?d", 1).collect()).isEqualTo(Frame.row("d", 1));
   }

@@ -11,8 +11,10 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.format.DateTimeFormatter;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
@@ -35,12 +37,18 @@ public final class SqlParameters {
               "\"(?:[^\"\\\\]++|\\\\.)*+\"",
               "`[^`]*+`",
               "--(?:\\\\\\n|[^\\r\\n])*+",
-              "/\\*",
+              "/\\*(?!\\+)",
               "\\?",
               "(?<![\\w:)\\]`]):(?<name>\\w+|`[^`]++`)"),
           Pattern.DOTALL);
 
-  private static final Pattern COMMENT_EDGE = Pattern.compile("/\\*|\\*/");
+  private static final Pattern COMMENT_EDGE = Pattern.compile("/\\*(?!\\+)|\\*/");
+
+  /**
+   * {@code SparkSession.sql} takes a command's positional values out of a Scala map, which keeps
+   * the order of only this many. So the markers of a statement with more are given names.
+   */
+  private static final int KEPT_IN_ORDER = 4;
 
   private SqlParameters() {}
 
@@ -55,7 +63,8 @@ public final class SqlParameters {
   /**
    * Makes a statement safe for Spark's {@code ParameterHandler}, which pastes each value's text
    * over its marker. So {@code 1-?} with a negative number would begin a comment, and a timestamp
-   * would become a time of day, which is ambiguous when clocks go back.
+   * would become a time of day, which is ambiguous when clocks go back. A view's text is parsed
+   * again, which would expand a {@code ${variable}} in a string.
    */
   public static Action.Sql forPasting(Action.Sql statement) {
     return rewrite(statement, value -> !survivesPasting(value, 0));
@@ -69,7 +78,8 @@ public final class SqlParameters {
           && IntStream.range(offsets[row], offsets[row + 1])
               .allMatch(i -> survivesPasting(list.child(), i));
     }
-    return vector.type() != Simple.TIMESTAMP;
+    return vector.type() != Simple.TIMESTAMP
+        && !(vector.get(row) instanceof String text && text.contains("${"));
   }
 
   /** Spells out the chosen values, and sets the other markers apart from their neighbours. */
@@ -77,6 +87,8 @@ public final class SqlParameters {
     String text = statement.text();
     Iterator<Vector> positional = statement.positional().iterator();
     List<Vector> stillPositional = new ArrayList<>();
+    Map<String, Vector> named = new HashMap<>(statement.named());
+    boolean byName = statement.positional().size() > KEPT_IN_ORDER;
     StringBuilder out = new StringBuilder();
     Matcher token = TOKEN.matcher(text);
     int copied = 0;
@@ -96,6 +108,10 @@ public final class SqlParameters {
       out.append(text, copied, token.start());
       if (spelled.test(value)) {
         out.append(' ').append(sql(value, 0)).append(' ');
+      } else if (byName) {
+        String name = "p" + named.size();
+        named.put(name, value);
+        out.append(" :").append(name).append(gap(text, at));
       } else {
         out.append(gap(text, token.start() - 1)).append(token.group()).append(gap(text, at));
         if (token.group("name") == null) {
@@ -104,9 +120,11 @@ public final class SqlParameters {
       }
       copied = at;
     }
-    positional.forEachRemaining(stillPositional::add);
+    if (!byName) {
+      positional.forEachRemaining(stillPositional::add);
+    }
     out.append(text, copied, text.length());
-    return new Action.Sql(out.toString(), statement.named(), stillPositional);
+    return new Action.Sql(out.toString(), named, stillPositional);
   }
 
   /** A space, unless the neighbour can join no token. Each space moves the position of an error. */

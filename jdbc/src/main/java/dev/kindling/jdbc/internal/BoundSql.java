@@ -23,21 +23,28 @@ final class BoundSql {
   private final StringBuilder text = new StringBuilder();
   private final List<@Nullable Object> arguments = new ArrayList<>();
 
-  private BoundSql() {}
-
   static BoundSql of(ParsedSql sql, List<@Nullable Object> values) throws SQLException {
-    BoundSql bound = new BoundSql();
-    for (Token token : sql.tokens()) {
-      bound.text.append(token.gap());
+    return new BoundSql().append(sql.tokens(), values);
+  }
+
+  BoundSql append(String sql) {
+    text.append(sql);
+    return this;
+  }
+
+  /** A marker without a value stays, for the server to report. */
+  BoundSql append(List<Token> tokens, List<@Nullable Object> values) throws SQLException {
+    for (Token token : tokens) {
+      text.append(token.gap());
       if (token.isMarker() && token.parameter() < values.size()) {
         // Spark 4.1 pastes a value into the text, where 1-? and -1 would begin a comment.
-        bound.text.append(token.gap().isEmpty() ? " " : "");
-        bound.add(withOneType(values.get(token.parameter()), token.parameter()));
+        text.append(token.gap().isEmpty() ? " " : "");
+        add(withOneType(values.get(token.parameter()), token.parameter()));
       } else {
-        bound.text.append(token.text());
+        text.append(token.text());
       }
     }
-    return bound;
+    return this;
   }
 
   /** Spark would give a list's elements a common type by rounding them, so they get one here. */

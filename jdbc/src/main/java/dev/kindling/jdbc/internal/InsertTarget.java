@@ -59,7 +59,12 @@ record InsertTarget(String name, List<ColumnInfo> listed, List<ColumnInfo> omitt
       }
       listed.add(column);
     }
-    int given = insert.rows().get(0).size();
+    int given =
+        insert.rows().stream()
+            .mapToInt(List::size)
+            .filter(size -> size != listed.size())
+            .findFirst()
+            .orElse(listed.size());
     if (given != listed.size()) {
       throw SqlErrors.of(
           "21S01",

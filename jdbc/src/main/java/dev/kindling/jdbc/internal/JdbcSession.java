@@ -138,7 +138,8 @@ final class JdbcSession {
   }
 
   /** As {@link #read}, for work that may write. */
-  <T> T write(ParsedSql sql, CallControl control, Work<T> work) throws SQLException {
+  <T> T write(ParsedSql sql, List<@Nullable Object> values, CallControl control, Work<T> work)
+      throws SQLException {
     if (readOnly) {
       throw SqlErrors.of(
           "25006",
@@ -157,7 +158,7 @@ final class JdbcSession {
     } finally {
       if (!refused) {
         writes.incrementAndGet();
-        announce(sql.targets());
+        announce(sql.targets(values));
       }
     }
   }

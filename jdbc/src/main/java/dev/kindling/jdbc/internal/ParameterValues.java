@@ -209,6 +209,9 @@ final class ParameterValues {
         || value instanceof Instant
         || value instanceof LocalDate
         || value instanceof LocalDateTime) {
+      if (value instanceof Instant && (type == Simple.DATE || type == Simple.TIMESTAMP_NTZ)) {
+        throw Values.cannotConvert(SqlErrors.BAD_TIME, value, "a " + type + ", which has no zone");
+      }
       if (type == Simple.DATE) {
         return TimeValues.date(value, zone);
       }
@@ -218,6 +221,9 @@ final class ParameterValues {
       return type == Simple.TIMESTAMP || value instanceof Moment
           ? TimeValues.instant(value, zone)
           : value;
+    }
+    if (value instanceof BigDecimal && type == Simple.FLOAT) {
+      return NumberValues.toFloat(value);
     }
     if (value instanceof List<?> list) {
       DataType element = type instanceof DataType.ArrayOf array ? array.element() : null;

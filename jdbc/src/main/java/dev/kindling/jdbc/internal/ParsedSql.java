@@ -1,5 +1,6 @@
 package dev.kindling.jdbc.internal;
 
+import com.google.common.collect.Iterables;
 import java.sql.SQLException;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -49,7 +50,7 @@ record ParsedSql(
   }
 
   /** The names of the tables that it may change, each as its parts. */
-  Set<List<String>> targets() {
+  Set<List<String>> targets(List<@Nullable Object> values) {
     Set<List<String>> names = new LinkedHashSet<>();
     List<Token> outer = Tokens.outermost(tokens);
     for (int at = 1; at < outer.size(); at++) {
@@ -58,9 +59,27 @@ record ParsedSql(
       if ((BEFORE_TARGET.contains(before) || deletes || before.equals("exists"))
           && outer.get(at).isName()
           && !NO_TARGET.contains(outer.get(at).keyword())) {
-        names.add(Tokens.nameAt(outer, at));
+        names.add(nameAt(outer, at, values));
       }
     }
     return names;
+  }
+
+  /** IDENTIFIER is followed where it holds one string or one parameter. */
+  @SuppressWarnings("ReferenceEquality") // Only its identity tells a token's place.
+  private List<String> nameAt(List<Token> outer, int at, List<@Nullable Object> values) {
+    int place = Iterables.indexOf(tokens, token -> token == outer.get(at));
+    if (outer.get(at).is("identifier")
+        && Tokens.keywordAt(tokens, place + 1).equals("(")
+        && Tokens.keywordAt(tokens, place + 3).equals(")")) {
+      Token name = tokens.get(place + 2);
+      if (name.kind() == Token.Kind.STRING) {
+        return SqlNames.parts(name.text().substring(1, name.text().length() - 1));
+      }
+      if (name.isMarker() && name.parameter() < values.size()) {
+        return SqlNames.parts(String.valueOf(values.get(name.parameter())));
+      }
+    }
+    return Tokens.nameAt(outer, at);
   }
 }

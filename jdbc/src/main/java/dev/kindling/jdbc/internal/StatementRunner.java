@@ -37,14 +37,17 @@ final class StatementRunner {
 
   /** Whether {@link #append} takes a statement. */
   static boolean appends(ParsedSql sql) {
-    return sql.insert() != null && sql.insert().hasOneShape(sql.parameterCount());
+    return sql.insert() != null && sql.parameterCount() > 0;
   }
 
   /** Stores the rows of all runs of an INSERT, and gives the count of each run. */
   int append(ParsedSql sql, List<List<@Nullable Object>> runs) throws SQLException {
     ValuesInsert insert = Objects.requireNonNull(sql.insert());
     return session.write(
-        sql, control, spark -> new InsertWriter(spark, insert, runs, session.zone).write());
+        sql,
+        List.of(),
+        control,
+        spark -> new InsertWriter(spark, insert, runs, session.zone).write());
   }
 
   Outcome run(ParsedSql sql, List<@Nullable Object> values) throws SQLException {
@@ -57,7 +60,7 @@ final class StatementRunner {
     }
     Table result =
         sql.kind().mayWrite()
-            ? session.write(sql, control, spark -> write(spark, bound))
+            ? session.write(sql, values, control, spark -> write(spark, bound))
             : session.read(control, bound::run);
     if (sql.kind() == StatementKind.SESSION) {
       session.readZone(control);

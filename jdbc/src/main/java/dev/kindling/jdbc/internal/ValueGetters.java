@@ -1,7 +1,6 @@
 package dev.kindling.jdbc.internal;
 
 import static java.nio.charset.StandardCharsets.US_ASCII;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.primitives.Primitives;
 import dev.kindling.frame.Column;
@@ -26,7 +25,6 @@ import java.sql.SQLXML;
 import java.sql.Time;
 import java.sql.Timestamp;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.Calendar;
 import java.util.Map;
 import java.util.Objects;
@@ -48,18 +46,8 @@ public abstract class ValueGetters extends LabelGetters {
   abstract int row();
 
   private @Nullable Object value(int index) throws SQLException {
-    Column column = column(index);
-    Object value = column.get(row());
+    Object value = Values.read(column(index), row());
     lastWasNull = value == null;
-    // Decoding puts this character in the place of bytes that are not UTF-8.
-    if (value instanceof String text
-        && text.indexOf('\uFFFD') >= 0
-        && column.type() == Simple.STRING
-        && !Arrays.equals(text.getBytes(UTF_8), column.getBytes(row()))) {
-      throw SqlErrors.of(
-          "22021",
-          "The text " + Values.brief(text) + " is not valid UTF-8. Read it with getBytes.");
-    }
     return value;
   }
 

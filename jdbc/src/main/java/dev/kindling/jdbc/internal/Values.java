@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import com.google.common.primitives.Primitives;
+import dev.kindling.frame.Column;
 import dev.kindling.frame.DataType;
+import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Row;
 import dev.kindling.tools.Texts;
 import java.sql.SQLException;
@@ -14,6 +16,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +31,20 @@ final class Values {
   private static final int SHOWN_CHARACTERS = 60;
 
   private Values() {}
+
+  /** A column's value, unless it is text that a Java string cannot hold. */
+  static @Nullable Object read(Column column, int row) throws SQLException {
+    Object value = column.get(row);
+    // Decoding puts this character in the place of bytes that are not UTF-8.
+    if (value instanceof String text
+        && text.indexOf('\uFFFD') >= 0
+        && column.type() == Simple.STRING
+        && !Arrays.equals(text.getBytes(UTF_8), column.getBytes(row))) {
+      throw SqlErrors.of(
+          "22021", "The text " + brief(text) + " is not valid UTF-8. Take it as bytes.");
+    }
+    return value;
+  }
 
   /** What {@code getObject} gives. A date or time that java.sql cannot show stays as it is. */
   static @Nullable Object standard(@Nullable Object value, DataType type, ZoneId zone) {

@@ -2,7 +2,6 @@ package dev.kindling.jdbc.internal;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -49,30 +48,6 @@ record ValuesInsert(List<String> table, List<String> columns, List<List<List<Tok
       rows.add(Tokens.split(row.subList(1, row.size() - 1)));
     }
     return rows.isEmpty() ? null : new ValuesInsert(table, columns, rows);
-  }
-
-  /** Whether its rows differ only in their parameters, of which each has its own, in turn. */
-  boolean hasOneShape(int parameterCount) {
-    if (parameterCount == 0 || parameterCount % rows.size() != 0) {
-      return false;
-    }
-    int width = parameterCount / rows.size();
-    List<List<String>> first = shape(rows.get(0), 0);
-    return IntStream.range(1, rows.size())
-        .allMatch(i -> shape(rows.get(i), i * width).equals(first));
-  }
-
-  private static List<List<String>> shape(List<List<Token>> row, int firstParameter) {
-    List<List<String>> shape = new ArrayList<>();
-    for (List<Token> value : row) {
-      shape.add(
-          value.stream()
-              .map(
-                  token ->
-                      token.isMarker() ? "?" + (token.parameter() - firstParameter) : token.text())
-              .toList());
-    }
-    return shape;
   }
 
   /** The parameter that is the whole of a value, or -1. */

@@ -155,16 +155,16 @@ class ParsedSqlTest {
           """
           insert into t values (?, ?)                          | true
           INSERT INTO TABLE a.`b c` (x, `y`) VALUES (?, f(?));  | true
-          insert into t values (?, 1), (?, 1)                  | true
-          insert into t values (?, 1), (?, 2)                  | false
-          insert into t values (?, ?), (1, 2)                  | false
+          insert into t values (1, 2)                          | false
+          insert into t values (?, 1), (?, 2)                  | true
+          insert into t values (?, ?), (1, 2)                  | true
           insert into t values (?) limit 0                     | false
           insert into t partition (p = 1) values (?)           | false
           insert overwrite t values (?)                        | false
           insert into t select ?                               | false
           insert into identifier(?) values (1)                 | false
           """)
-  void onlyAnInsertOfLikeRowsIsAppended(String sql, boolean appended) throws SQLException {
+  void onlyAPlainInsertWithParametersIsAppended(String sql, boolean appended) throws SQLException {
     assertThat(StatementRunner.appends(parse(sql))).isEqualTo(appended);
   }
 
@@ -173,11 +173,13 @@ class ParsedSqlTest {
       strings = {
         "insert into s.`t` values (1)",
         "insert overwrite table s.t select * from u",
+        "insert into identifier(?) values (1)",
+        "truncate table identifier('s.t')",
         "drop table if exists s.t",
         "delete from s.t where a in (select a from u)",
         "merge into s.t using u on a = b when matched then update set a = 1"
       })
   void theTableThatAStatementChangesIsFound(String sql) throws SQLException {
-    assertThat(parse(sql).targets()).containsExactly(List.of("s", "t"));
+    assertThat(parse(sql).targets(List.of("s.t"))).containsExactly(List.of("s", "t"));
   }
 }

@@ -24,15 +24,18 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
+import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTimeoutException;
 import java.sql.Statement;
 import java.sql.Struct;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Future;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,6 +69,53 @@ class JdbcStatementsIT extends JdbcTest {
                     values(3, "b")))
         .hasMessageContaining("1.5");
     assertThat(rows("select * from whole")).isEmpty();
+  }
+
+  @Test
+  void anExpressionGivesInABatchWhatItGivesAlone() throws SQLException {
+    run("create table computed (k int, s string, r double) using parquet");
+    List<Object> numbers = List.of(new BigDecimal("1.5"), new BigDecimal("2.125"), 1, 2.5);
+    // Enough of the first kind to be uploaded, and few of the others.
+    Object[][] batch =
+        IntStream.range(0, 210)
+            .mapToObj(k -> values(k, k < 4 ? numbers.get(k) : "n" + k, 1.25, k % 2))
+            .toArray(Object[][]::new);
+    batch(connection, "insert into computed values (?, concat('$', ?), round(?, ?))", batch);
+    assertThat(rows("select * from computed where k < 4 or k > 207 order by k"))
+        .containsExactly(
+            "0 $1.5 1.0",
+            "1 $2.125 1.3",
+            "2 $1 1.0",
+            "3 $2.5 1.3",
+            "208 $n208 1.0",
+            "209 $n209 1.3");
+  }
+
+  @Test
+  void rowsOfDifferentShapesAreStoredExactlyOrNotAtAll() throws SQLException {
+    run(
+        "create table shapes (k int, n bigint default 7, v varchar(3), w timestamp_ntz) using parquet");
+    String insert = "insert into shapes values (?, ?, ?, ?), (?, default, 'b', null)";
+    for (Object[] lossy :
+        List.of(
+            values(1, 2.75, "a", null, 2),
+            values(1, 2, "abc  ", null, 2),
+            values(1, 2, "a", Instant.EPOCH, 2))) {
+      assertThatThrownBy(() -> prepare(connection, insert, lossy).execute())
+          .isInstanceOf(SQLDataException.class);
+    }
+    assertThat(prepare(connection, insert, 1, 2, "a", null, 2).executeUpdate()).isEqualTo(2);
+    assertThat(rows("select * from shapes order by k")).containsExactly("1 2 a null", "2 7 b null");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"explode(array(1, 2))", "count(*)", "row_number() over (order by 1)", "k"})
+  void aValueThatWouldSeeOtherRowsIsRefused(String value) throws SQLException {
+    run("create table if not exists alone (k int, n bigint) using parquet");
+    assertThatThrownBy(
+            () -> prepare(connection, "insert into alone values (?, " + value + ")", 1).execute())
+        .isInstanceOf(SQLSyntaxErrorException.class);
   }
 
   @Test
