@@ -6,6 +6,7 @@ import dev.kindling.internal.vector.ConversionException;
 import dev.kindling.internal.vector.FixedVector;
 import dev.kindling.internal.vector.Inference;
 import dev.kindling.internal.vector.Primitives;
+import dev.kindling.internal.vector.Utf8;
 import dev.kindling.internal.vector.Vector;
 import dev.kindling.internal.vector.VectorBuilder;
 import java.io.Serializable;
@@ -141,6 +142,11 @@ public final class Column implements Serializable {
   /** A value of a numeric column, which must be a whole number. */
   public long getLong(int row) {
     return Primitives.getLong(name, vector, Objects.checkIndex(row, size()));
+  }
+
+  /** Whether all text in a row's value is UTF-8. If not, {@link #get} has U+FFFD in its place. */
+  public boolean isValidUtf8(int row) {
+    return Utf8.isValid(vector, Objects.checkIndex(row, size()));
   }
 
   /** The stored bytes of a string or binary value, or null. Spark's strings need not be UTF-8. */

@@ -121,10 +121,7 @@ public final class KindlingResultSet extends ValueGetters {
     return ahead;
   }
 
-  /**
-   * Of several columns with one label, the first. A label in the same case wins over one that is
-   * not.
-   */
+  /** Of several columns with one label, in any case, the first. */
   @Override
   public int findColumn(String label) throws SQLException {
     requireOpen();
@@ -134,9 +131,7 @@ public final class KindlingResultSet extends ValueGetters {
     }
     List<String> names = Lists.transform(infos, ColumnInfo::name);
     int position =
-        names.contains(label)
-            ? names.indexOf(label)
-            : Iterables.indexOf(names, name -> name.equalsIgnoreCase(label));
+        Iterables.indexOf(names, name -> name.equalsIgnoreCase(label));
     if (position < 0) {
       throw SqlErrors.of(
           "42703",

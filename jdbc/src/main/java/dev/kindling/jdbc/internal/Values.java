@@ -36,12 +36,12 @@ final class Values {
   static @Nullable Object read(Column column, int row) throws SQLException {
     Object value = column.get(row);
     // Decoding puts this character in the place of bytes that are not UTF-8.
-    if (value instanceof String text
-        && text.indexOf('\uFFFD') >= 0
-        && column.type() == Simple.STRING
-        && !Arrays.equals(text.getBytes(UTF_8), column.getBytes(row))) {
-      throw SqlErrors.of(
-          "22021", "The text " + brief(text) + " is not valid UTF-8. Take it as bytes.");
+    boolean suspect =
+        value instanceof String text
+            ? text.indexOf('\uFFFD') >= 0
+            : (value instanceof List || value instanceof Map || value instanceof Row) && JdbcTypes.contains(column.type(), Simple.STRING::equals);
+    if (value != null && suspect && !column.isValidUtf8(row)) {
+      throw SqlErrors.of("22021", "The value " + brief(value) + " has text that is not valid UTF-8. Take it as bytes, or cast it to binary.");
     }
     return value;
   }
