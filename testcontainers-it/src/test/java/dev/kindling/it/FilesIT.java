@@ -146,7 +146,7 @@ class FilesIT extends SparkTest {
   void aCompressedFeatherFileWithAnUntypedColumnIsUploaded() throws Exception {
     Path file = Checkout.ROOT.resolve("files/src/test/resources/samples/pandas.feather");
     Shell.kindling("upload", file, name).run().ok();
-    assertThat(spark.table(name).drop("none").collect())
+    assertThat(spark.table(name).drop("none").arrange("u8").collect())
         .isEqualTo(DataFiles.read(file).drop("none"));
   }
 

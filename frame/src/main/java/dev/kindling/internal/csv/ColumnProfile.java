@@ -72,7 +72,9 @@ final class ColumnProfile {
         && (text.indexOf('.') >= 0 || text.indexOf(',') >= 0)) {
       marked = new Example(text, row.place());
     }
-    if (odd == null && !(withPoint.fits() || withComma.fits() || booleans || dates.isPossible())) {
+    if (withPoint.fits() || withComma.fits() || booleans || dates.isPossible()) {
+      odd = null;
+    } else if (odd == null) {
       odd = new Example(text, row.place());
     }
   }

@@ -2,6 +2,7 @@ package dev.kindling.internal.csv;
 
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,24 @@ final class CsvHeader {
           header.place()
               + " holds only numbers, where the header should be. The first row must name the columns.");
     }
-    return new CsvHeader(header);
+    return new CsvHeader(withRowNames(header, filled.subList(position + 1, filled.size())));
+  }
+
+  /** R's write.table quotes its header and its row names, and gives the latter no name. */
+  private static Line withRowNames(Line header, List<Line> rows) {
+    int width = header.cells().size() + 1;
+    if (header.isInSheet()
+        || header.hasBareCell()
+        || rows.isEmpty()
+        || !rows.stream().allMatch(row -> row.cells().size() == width && row.quoted().get(0))
+        || rows.stream().noneMatch(row -> row.filledWidth() == width)) {
+      return header;
+    }
+    List<String> names = new ArrayList<>(header.cells());
+    names.add(0, "");
+    BitSet quoted = new BitSet();
+    quoted.set(0, width);
+    return new Line(header.number(), names, quoted, null);
   }
 
   /** The first lines that hold something. */

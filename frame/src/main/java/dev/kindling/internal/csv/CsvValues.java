@@ -27,8 +27,6 @@ public final class CsvValues {
   private static final Pattern WITH_COMMA = number(",", "\\.");
   private static final Pattern SPECIAL = Pattern.compile("(?i)nan|[+-]?inf(inity)?");
 
-  private static final Pattern EXPONENT_CODE = Pattern.compile("\\d+[eE]\\d+");
-
   /** A double keeps every number of this many digits. */
   private static final int SAFE_DIGITS = 15;
 
@@ -82,15 +80,13 @@ public final class CsvValues {
     return text.length() > start && text.length() <= 40;
   }
 
-  /** Whether a number would lose a leading zero or plus, or in 12E3 the look of a code. */
+  /** Whether a number would lose a leading zero or plus. */
   static boolean isCode(String text) {
     int start = text.startsWith("-") ? 1 : 0;
     return text.startsWith("+")
         || (text.startsWith("0", start)
             && text.length() > start + 1
-            && Character.isDigit(text.charAt(start + 1)))
-        || ((text.indexOf('e') > 0 || text.indexOf('E') > 0)
-            && EXPONENT_CODE.matcher(text).matches());
+            && Character.isDigit(text.charAt(start + 1)));
   }
 
   /** Whether a long or a double keeps all of a number that is in Java's spelling. */

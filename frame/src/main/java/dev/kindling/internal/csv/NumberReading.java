@@ -8,14 +8,18 @@ final class NumberReading {
   /** Two whole numbers with a comma between them, as in a list. */
   private static final Pattern PAIR = Pattern.compile("[1-9]\\d*,[1-9]\\d*");
 
+  /** Such as 12E3, which is a code unless its column also has fractions. */
+  private static final Pattern BARE_EXPONENT = Pattern.compile("\\d+[eE]\\d+");
+
   private final char mark;
   boolean allNumbers = true;
   boolean longs = true;
-  boolean doubles = true;
+  private boolean doubles = true;
 
   /** Whether every comma could also separate the items of a list. */
   boolean couldBeLists = true;
 
+  private boolean hasBareExponent;
   private boolean hasZeroFraction;
   private boolean hasOneDigitFraction;
   private boolean hasLongFraction;
@@ -40,12 +44,15 @@ final class NumberReading {
       hasOneDigitFraction |= oneDigit && !text.endsWith("0");
       hasLongFraction |= !oneDigit;
       couldBeLists = couldBeLists && PAIR.matcher(text).matches();
+    } else if (doubles && !longs && (text.contains("e") || text.contains("E"))) {
+      hasBareExponent |= BARE_EXPONENT.matcher(text).matches();
     }
   }
 
   /** Whether a type of number keeps every value. */
   boolean fits() {
-    return longs || doubles;
+    boolean hasFraction = hasZeroFraction || hasOneDigitFraction || hasLongFraction;
+    return longs || (doubles && (hasFraction || !hasBareExponent));
   }
 
   /**

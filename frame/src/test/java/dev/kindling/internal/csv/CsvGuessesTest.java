@@ -189,6 +189,18 @@ class CsvGuessesTest {
   }
 
   @Test
+  void aBareExponentIsANumberOnlyBesideFractions() throws IOException {
+    assertThat(first("x~12E3~7")).isEqualTo("string [12E3, 7]");
+    assertThat(first("x~1e20~0.5")).isEqualTo("double [1.0E20, 0.5]");
+  }
+
+  @Test
+  void theRowNamesOfWriteTableHaveNoHeaderCell() throws IOException {
+    assertThat(read("\"mpg\"\t\"cyl\"~\"Valiant\"\t18.1\t6"))
+        .isEqualTo(Frame.row("_c0", "Valiant", "mpg", 18.1, "cyl", 6L));
+  }
+
+  @Test
   void aRepeatedNameGetsANumber() throws IOException {
     assertThat(read("a,a,a_2,a~1,2,3,4").columnNames()).containsExactly("a", "a_3", "a_2", "a_4");
   }
