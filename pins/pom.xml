@@ -45,13 +45,6 @@
       <artifactId>jspecify</artifactId>
       <scope>provided</scope>
     </dependency>
-    <dependency>
-      <groupId>dev.kindling</groupId>
-      <artifactId>kindling-polyglot</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 
   <build>

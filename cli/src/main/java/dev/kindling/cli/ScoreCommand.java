@@ -8,6 +8,8 @@ import dev.kindling.pins.VetiverEndpoint;
 import dev.kindling.pins.VetiverModel;
 import dev.kindling.udf.FrameFunction;
 import java.io.IOException;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -68,6 +70,13 @@ final class ScoreCommand implements Callable<Integer> {
   @Nullable Integer concurrency;
 
   @Option(
+      names = "--send",
+      split = ",",
+      paramLabel = "COLUMN",
+      description = "The columns to send to --endpoint (default: those of its prototype).")
+  List<String> sent = new ArrayList<>();
+
+  @Option(
       names = "--columns",
       paramLabel = "DDL",
       description = "The new columns, such as \"rate double\" (default: found by a trial run).")
@@ -93,8 +102,9 @@ final class ScoreCommand implements Callable<Integer> {
 
   private FrameFunction scorer() {
     if (model != null && endpoint == null) {
-      if (batchSize != null || concurrency != null) {
-        throw new IllegalArgumentException("--batch-size and --concurrency are for --endpoint.");
+      if (batchSize != null || concurrency != null || !sent.isEmpty()) {
+        throw new IllegalArgumentException(
+            "--batch-size, --concurrency and --send are for --endpoint.");
       }
       VetiverModel pinned = Vetiver.model(input.pin.board.open(), model, version);
       pinned = type == null ? pinned : pinned.type(type);
@@ -105,7 +115,9 @@ final class ScoreCommand implements Callable<Integer> {
         throw new IllegalArgumentException(
             "--model-version, --type and --interpreter are for --model.");
       }
-      VetiverEndpoint api = Vetiver.endpoint(BoardOptions.address("--endpoint", endpoint));
+      VetiverEndpoint api =
+          Vetiver.endpoint(BoardOptions.address("--endpoint", endpoint))
+              .columns(sent.toArray(String[]::new));
       api = batchSize == null ? api : api.batchSize(batchSize);
       return concurrency == null ? api : api.concurrency(concurrency);
     }

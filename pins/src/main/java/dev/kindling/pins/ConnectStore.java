@@ -34,11 +34,13 @@ final class ConnectStore implements Store {
 
   private ConnectApi.Item item(String text) throws IOException {
     Name name = Name.of(text);
-    List<ConnectApi.Item> found =
+    List<ConnectApi.Item> named =
         api.named(name.name()).stream()
-            .filter(item -> !item.isOther())
             .filter(item -> name.owner() == null || item.owner().equals(name.owner()))
             .toList();
+    // An app may share a pin's name. Reading is harmless, so content that stands alone is tried.
+    List<ConnectApi.Item> found =
+        named.size() == 1 ? named : named.stream().filter(item -> !item.isOther()).toList();
     if (found.isEmpty()) {
       throw noSuchPin(text);
     }

@@ -113,7 +113,19 @@ final class RModels {
         }
       }
     }
+    if (!inputs.isEmpty()) {
+      otherRoles(model).forEach(name -> inputs.putIfAbsent(name, new Input(name, Kind.ANY, false)));
+    }
     return new Prototype(List.copyOf(inputs.values()));
+  }
+
+  /** A recipe may need columns that are no predictors, such as an id, which vetiver leaves out. */
+  private static List<String> otherRoles(RValue workflow) {
+    RValue part = workflow.inherits("bundle") ? element(workflow, "object") : workflow;
+    for (String name : List.of("pre", "mold", "blueprint", "extra_role_ptypes")) {
+      part = element(part, name);
+    }
+    return part.items().stream().flatMap(role -> role.names().stream()).toList();
   }
 
   private static List<String> variables(String term) {

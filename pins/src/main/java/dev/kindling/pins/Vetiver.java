@@ -4,6 +4,7 @@ import dev.kindling.internal.http.Addresses;
 import dev.kindling.internal.scoring.ApiSettings;
 import java.net.URI;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,7 @@ public final class Vetiver {
       String query = uri.getRawQuery() == null ? "" : "?" + uri.getRawQuery();
       predict = Addresses.asFolder(uri).resolve("predict" + query);
     }
-    return new VetiverEndpoint(new ApiSettings(predict, 1000, 4, 6, Duration.ofMinutes(2)));
+    return new VetiverEndpoint(
+        new ApiSettings(predict, 1000, 4, 6, Duration.ofMinutes(2), List.of()));
   }
 }

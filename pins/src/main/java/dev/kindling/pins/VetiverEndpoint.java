@@ -11,6 +11,7 @@ import dev.kindling.internal.task.Job;
 import dev.kindling.udf.FrameFunction;
 import dev.kindling.udf.Part;
 import java.time.Duration;
+import java.util.List;
 import java.util.function.BooleanSupplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
  * A running vetiver API, as a function that adds its predictions to the rows. It holds no key: for
  * an API on Posit Connect, each executor takes {@code CONNECT_SERVER} and {@code CONNECT_API_KEY}
  * from its own environment. Immutable and thread-safe.
+ *
+ * @serial exclude
  */
 @SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
 public final class VetiverEndpoint implements FrameFunction, FunctionRunner.Opener {
@@ -67,6 +70,18 @@ public final class VetiverEndpoint implements FrameFunction, FunctionRunner.Open
     return with(settings.batchSize(), settings.concurrency(), settings.retries(), silence);
   }
 
+  /** Sends these columns, in place of those that the API's prototype lists. */
+  public VetiverEndpoint columns(String... names) {
+    return new VetiverEndpoint(
+        new ApiSettings(
+            settings.uri(),
+            settings.batchSize(),
+            settings.concurrency(),
+            settings.retries(),
+            settings.timeout(),
+            List.of(names)));
+  }
+
   private static int within(String call, int value, int least, int most) {
     if (value < least || value > most) {
       throw new IllegalArgumentException(
@@ -77,7 +92,8 @@ public final class VetiverEndpoint implements FrameFunction, FunctionRunner.Open
 
   private VetiverEndpoint with(int batchSize, int concurrency, int retries, Duration timeout) {
     return new VetiverEndpoint(
-        new ApiSettings(settings.uri(), batchSize, concurrency, retries, timeout));
+        new ApiSettings(
+            settings.uri(), batchSize, concurrency, retries, timeout, settings.columns()));
   }
 
   /**
@@ -90,6 +106,16 @@ public final class VetiverEndpoint implements FrameFunction, FunctionRunner.Open
     try (ScoringRunner runner = runner(null, () -> false)) {
       return runner.score(rows, Part.ofPartition(0));
     }
+  }
+
+  /**
+   * For Kindling's verbs.
+   *
+   * @hidden
+   */
+  @Override
+  public void check(Schema input) {
+    settings.chosen().match(input, toString());
   }
 
   /**

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One version of a pinned model, as a function that adds its predictions to the rows. It holds the
  * model's bytes, and nothing of the board. Immutable and thread-safe.
+ *
+ * @serial exclude
  */
 @SuppressWarnings("InvalidBlockTag") // Error Prone does not know Javadoc's @hidden.
 public final class VetiverModel implements FrameFunction, FunctionRunner.Opener {

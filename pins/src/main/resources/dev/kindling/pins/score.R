@@ -68,7 +68,7 @@ local({
     absent <- setdiff(names(prototype), names(x))
     if (length(absent)) stop("the input lacks columns of the model's prototype: ", toString(absent), call. = FALSE)
     for (name in names(prototype)) x[[name]] <- as_prototype(x[[name]], prototype[[name]], name)
-    if (length(prototype) && !has_formula) x[names(prototype)] else x
+    if (length(prototype) && !has_formula && is.null(workflows)) x[names(prototype)] else x
   }
 
   # The data is named in the call, and not put in it, so that no error prints it.

@@ -143,6 +143,14 @@ class EndpointTest {
   }
 
   @Test
+  void chosenColumnsTakeThePrototypesPlace() throws Exception {
+    prototype = Response.ok("{\"x\": {}}");
+    reply("[1, 2]");
+    endpoint.columns("id", "x").apply(TWO.with(Column.ofInts("id", 7, 8)));
+    assertThat(lastBody()).isEqualTo("[{'id':7,'x':1},{'id':8,'x':2}]");
+  }
+
+  @Test
   void rowsStayInStepWhenTheFirstBatchEndsLast() throws Exception {
     CountDownLatch lastAsked = new CountDownLatch(1);
     predict =

@@ -49,6 +49,7 @@ public final class ApiPredictor implements Predictor {
             settings.concurrency() + " " + settings.uri(),
             unused -> new Semaphore(settings.concurrency(), true));
     this.cancelled = cancelled;
+    this.prototype = settings.columns().isEmpty() ? null : settings.chosen();
   }
 
   @Override

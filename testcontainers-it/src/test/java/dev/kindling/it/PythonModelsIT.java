@@ -1,15 +1,20 @@
-package dev.kindling.pins;
+package dev.kindling.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.kindling.frame.Frame;
-import dev.kindling.testing.Models;
+import dev.kindling.it.support.Models;
+import dev.kindling.pins.Board;
+import dev.kindling.pins.Vetiver;
+import dev.kindling.pins.VetiverModel;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The model's own methods are the oracle. */
-class PythonModelTest {
+@Tag("soak")
+class PythonModelsIT {
   @TempDir Path folder;
 
   private VetiverModel model() {

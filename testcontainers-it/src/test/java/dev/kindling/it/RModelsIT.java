@@ -1,20 +1,28 @@
-package dev.kindling.pins;
+package dev.kindling.it;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.within;
 
 import dev.kindling.frame.Frame;
+import dev.kindling.it.support.Checkout;
+import dev.kindling.it.support.Models;
+import dev.kindling.pins.Board;
+import dev.kindling.pins.Vetiver;
+import dev.kindling.pins.VetiverModel;
 import dev.kindling.polyglot.ScriptException;
 import dev.kindling.testing.Installed;
-import dev.kindling.testing.Models;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** R's own predict is the oracle. */
-class RModelTest {
+@Tag("soak")
+class RModelsIT {
+  private static final Path BOARD = Checkout.ROOT.resolve("pins/src/test/resources/board");
+
   @TempDir Path folder;
 
   private Frame pin(String code) throws Exception {
@@ -40,8 +48,7 @@ class RModelTest {
             rows$.pred <- unname(predict(lm(mpg ~ wt + cyl, cars), transform(rows, cyl = factor(cyl))))
             list(rows = rows)
             """);
-    Frame scored =
-        Vetiver.model(Board.folder(Fixtures.fromR()), "cars_model").apply(expected.drop(".pred"));
+    Frame scored = Vetiver.model(Board.folder(BOARD), "cars_model").apply(expected.drop(".pred"));
     assertThat(scored.doubles(".pred", -1))
         .containsExactly(expected.doubles(".pred", -1), within(1e-12))
         .endsWith(-1, -1);
@@ -50,7 +57,7 @@ class RModelTest {
   @Test
   void aLevelThatTheModelNeverSawIsNamed() {
     Installed.r();
-    VetiverModel model = Vetiver.model(Board.folder(Fixtures.fromR()), "cars_model");
+    VetiverModel model = Vetiver.model(Board.folder(BOARD), "cars_model");
     assertThatThrownBy(() -> model.apply(Frame.row("wt", 1, "cyl", 5)))
         .isInstanceOf(ScriptException.class)
         .hasMessageContaining("`cyl` has the value \"5\"", "4, 6, 8");
@@ -128,6 +135,23 @@ class RModelTest {
         """);
     assertThatThrownBy(() -> model().apply(Frame.row("x", 1)))
         .hasMessageContaining("moves rows in step_arrange");
+  }
+
+  @Test
+  void aWorkflowAlsoGetsTheColumnsOfItsOtherRoles() throws Exception {
+    pin(
+        """
+        roles <- list(ID = data.frame(id = integer()))
+        flow <- list(pre = list(mold = list(blueprint = list(extra_role_ptypes = roles))))
+        situate <- function(object) {
+          registerS3method("predict", "naming", function(object, rows) toString(names(rows)), asNamespace("stats"))
+          structure(object, class = c("naming", "workflow"))
+        }
+        model <- structure(list(object = flow, situate = situate), class = "bundle")
+        list(pinned = list(model = model, prototype = data.frame(x = numeric())))
+        """);
+    assertThat(model().apply(Frame.row("id", 1, "other", 2, "x", 3)).strings(".pred"))
+        .containsExactly("x, id");
   }
 
   @Test

@@ -1,10 +1,11 @@
-package dev.kindling.testing;
+package dev.kindling.it.support;
 
 import dev.kindling.frame.Frame;
 import dev.kindling.pins.Board;
 import dev.kindling.pins.PinOptions;
 import dev.kindling.polyglot.PythonFunction;
 import dev.kindling.polyglot.RFunction;
+import dev.kindling.testing.Installed;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
