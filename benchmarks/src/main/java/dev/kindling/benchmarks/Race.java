@@ -74,18 +74,20 @@ final class Race {
     Map<String, Contender> contenders = new LinkedHashMap<>();
     Map<String, Double> latest = new HashMap<>();
     try (Closer closer = Closer.create()) {
-      for (var command : commands.entrySet()) {
-        Contender contender = new Contender(command.getValue(), url);
-        closer.register(contender::close);
-        contenders.put(command.getKey(), contender);
-      }
       for (int round = -WARM_UPS; round < RUNS; round++) {
-        for (var entry : contenders.entrySet()) {
+        for (var entry : commands.entrySet()) {
           double before = latest.getOrDefault(entry.getKey(), 0.0);
           if (before > 10 * SLOW_SECONDS || (before > SLOW_SECONDS && (round < 0 || round >= 3))) {
             continue;
           }
-          Contender.Run run = entry.getValue().run();
+          // Each starts at its first turn. All at once would crowd a server that is still cold.
+          Contender contender = contenders.get(entry.getKey());
+          if (contender == null) {
+            contender = new Contender(entry.getValue(), url);
+            closer.register(contender::close);
+            contenders.put(entry.getKey(), contender);
+          }
+          Contender.Run run = contender.run();
           latest.put(entry.getKey(), run.seconds());
           if (!entry.getKey().equals("floor")) {
             check(entry.getKey(), run.answer());
@@ -94,7 +96,7 @@ final class Race {
               entry.getKey(),
               round >= 0 || run.seconds() > 10 * SLOW_SECONDS,
               run.seconds(),
-              entry.getValue());
+              contender);
         }
       }
     }
