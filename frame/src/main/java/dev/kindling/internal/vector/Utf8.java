@@ -1,10 +1,11 @@
 package dev.kindling.internal.vector;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.kindling.frame.DataType.Simple;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.stream.IntStream;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 /** Finds the strings whose bytes a Java string cannot hold. */
 public final class Utf8 {
@@ -20,10 +21,12 @@ public final class Utf8 {
       return isValid(chunks.part(part), row - chunks.start(part));
     }
     if (vector instanceof ListVector list) {
-      return IntStream.range(list.offsets()[row], list.offsets()[row + 1]).allMatch(i -> isValid(list.child(), i));
+      return IntStream.range(list.offsets()[row], list.offsets()[row + 1])
+          .allMatch(i -> isValid(list.child(), i));
     }
     if (vector instanceof StructVector struct) {
-      return IntStream.range(0, struct.schema().size()).allMatch(i -> isValid(struct.child(i), row));
+      return IntStream.range(0, struct.schema().size())
+          .allMatch(i -> isValid(struct.child(i), row));
     }
     try {
       if (vector instanceof BytesVector text && vector.type() == Simple.STRING) {

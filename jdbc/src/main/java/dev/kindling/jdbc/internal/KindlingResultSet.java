@@ -130,8 +130,7 @@ public final class KindlingResultSet extends ValueGetters {
       return known;
     }
     List<String> names = Lists.transform(infos, ColumnInfo::name);
-    int position =
-        Iterables.indexOf(names, name -> name.equalsIgnoreCase(label));
+    int position = Iterables.indexOf(names, name -> name.equalsIgnoreCase(label));
     if (position < 0) {
       throw SqlErrors.of(
           "42703",

@@ -16,7 +16,6 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -39,9 +38,14 @@ final class Values {
     boolean suspect =
         value instanceof String text
             ? text.indexOf('\uFFFD') >= 0
-            : (value instanceof List || value instanceof Map || value instanceof Row) && JdbcTypes.contains(column.type(), Simple.STRING::equals);
+            : (value instanceof List || value instanceof Map || value instanceof Row)
+                && JdbcTypes.contains(column.type(), Simple.STRING::equals);
     if (value != null && suspect && !column.isValidUtf8(row)) {
-      throw SqlErrors.of("22021", "The value " + brief(value) + " has text that is not valid UTF-8. Take it as bytes, or cast it to binary.");
+      throw SqlErrors.of(
+          "22021",
+          "The value "
+              + brief(value)
+              + " has text that is not valid UTF-8. Take it as bytes, or cast it to binary.");
     }
     return value;
   }

@@ -272,7 +272,8 @@ class JdbcStatementsIT extends JdbcTest {
 
   @Test
   void textThatIsNotUtf8IsReadOnlyAsBytes() throws SQLException {
-    ResultSet row = row(connection, "select cast(x'61ff' as string), '\uFFFD', array(struct(string(x'ff')))");
+    ResultSet row =
+        row(connection, "select cast(x'61ff' as string), '\uFFFD', array(struct(string(x'ff')))");
     assertThatThrownBy(() -> row.getString(3)).isInstanceOf(SQLDataException.class);
     assertThatThrownBy(() -> row.getString(1)).isInstanceOf(SQLDataException.class);
     assertThat(values(row.getBytes(1), row.getString(2)))
