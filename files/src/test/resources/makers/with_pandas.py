@@ -54,3 +54,7 @@ rare = pa.table({
 feather.write_feather(rare, "pyarrow-rare.feather")
 pq.write_table(rare.drop_columns("pair"), "pyarrow-rare.parquet")
 pq.write_table(table.select(["at"]).replace_schema_metadata(), "pyarrow-int96.parquet", use_deprecated_int96_timestamps=True)
+
+years = pd.DataFrame({"p": pd.period_range("2020-01", periods=2, freq="M")}, index=pd.RangeIndex(2019, 2023, 2, name="year"))
+years.to_parquet("pandas-years.parquet")
+years.to_feather("pandas-years.feather")

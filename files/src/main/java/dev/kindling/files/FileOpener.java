@@ -9,6 +9,7 @@ import dev.kindling.internal.csv.CsvFile;
 import dev.kindling.internal.csv.CsvSettings;
 import dev.kindling.internal.util.ByteSource;
 import dev.kindling.internal.vector.BatchSource;
+import dev.kindling.internal.vector.StructVector;
 import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -78,9 +79,9 @@ final class FileOpener {
       case CSV, TSV -> CsvFile.open(twice(bytes), cells);
       case JSON, JSONL -> JsonRows.open(twice(bytes), format == FileFormat.JSONL, cells);
       case XLSX -> XlsxReader.open(file, settings.sheet, cells);
-      case PARQUET -> DeclaredTypes.apply(ParquetReader.open(file, settings.progress), cells);
-      case ARROW, ARROW_STREAM -> DeclaredTypes.apply(arrow(bytes.open()), cells);
-      case RDS -> DeclaredTypes.apply(RdsFiles.open(bytes), cells);
+      case PARQUET -> DeclaredTypes.apply(parquet(), cells);
+      case ARROW, ARROW_STREAM -> DeclaredTypes.apply(arrow(bytes), cells);
+      case RDS -> DeclaredTypes.apply(RdsFiles.open(bytes, cells.notes), cells);
     };
   }
 
@@ -102,10 +103,29 @@ final class FileOpener {
     };
   }
 
-  private static BatchSource arrow(InputStream in) throws IOException {
+  private BatchSource parquet() throws IOException {
+    ParquetReader reader = ParquetReader.open(file, settings.progress);
+    return PandasColumns.apply(
+        reader, reader.metadata("pandas"), reader::rowCount, settings.cells.types);
+  }
+
+  private static long arrowRowCount(ByteSource bytes) throws IOException {
+    try (InputStream in = bytes.open()) {
+      return ArrowReader.of(in, Compression::arrowBuffer).stream()
+          .mapToLong(StructVector::size)
+          .sum();
+    }
+  }
+
+  private BatchSource arrow(ByteSource bytes) throws IOException {
+    InputStream in = bytes.open();
     try {
       ArrowReader reader = ArrowReader.of(in, Compression::arrowBuffer);
-      return BatchSource.of(reader.schema(), reader).andClose(in);
+      return PandasColumns.apply(
+          BatchSource.of(reader.schema(), reader).andClose(in),
+          reader.metadata("pandas"),
+          () -> arrowRowCount(bytes),
+          settings.cells.types);
     } catch (UncheckedIOException e) {
       in.close();
       throw e.getCause();

@@ -1,5 +1,7 @@
 package dev.kindling.files;
 
+import java.util.stream.IntStream;
+import java.util.function.Consumer;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
@@ -24,7 +26,7 @@ final class RdsFiles {
 
   private RdsFiles() {}
 
-  static BatchSource open(ByteSource bytes) throws IOException {
+  static BatchSource open(ByteSource bytes, Consumer<String> notes) throws IOException {
     RValue object;
     try (InputStream in = bytes.open()) {
       // The other half of the heap is for the frame that is made of it.
@@ -36,8 +38,17 @@ final class RdsFiles {
     RValue names = object.attribute("row.names");
     if (names.kind() == RValue.Kind.STRING && names.length() > 0) {
       rows = withRowNames(rows, names.texts());
+    } else if (names.data() instanceof int[] numbers && !onlyCount(numbers)) {
+      notes.accept(
+          "The row names are numbers, and are left out. To keep them, make them a column in R.");
     }
     return BatchSource.of(rows.schema(), List.of(rows).iterator());
+  }
+
+  /** R stores the names 1 to n as they are, or as NA and n. */
+  private static boolean onlyCount(int[] names) {
+    return IntStream.range(0, names.length).allMatch(i -> names[i] == i + 1)
+        || names[0] == Integer.MIN_VALUE;
   }
 
   /** Row names that are text are data, as the cars of mtcars are. Numbers only count rows. */

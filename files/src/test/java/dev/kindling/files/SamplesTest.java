@@ -87,6 +87,14 @@ class SamplesTest {
         .isEqualTo(DataFiles.read(Samples.named("pandas.csv")).drop("x", "at"));
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"pandas-years.parquet", "pandas-years.feather"})
+  void pandasRangeIndexIsAColumnAndItsPeriodsAreRefused(String name) {
+    assertThatThrownBy(() -> read(name)).hasMessageContaining("column `p` holds pandas' periods");
+    assertThat(Samples.text(DataFiles.options().types("p long").load(Samples.named(name))))
+        .isEqualTo("p long, year long\n[600,2019]\n[601,2021]\n");
+  }
+
   @Test
   void pandasWorkbook() {
     assertThat(read("pandas.xlsx"))

@@ -120,6 +120,19 @@ public final class ArrowReader extends Lookahead<StructVector> {
     return schema;
   }
 
+  /** What the schema's metadata has under a key, or the empty text. */
+  public String metadata(String key) {
+    return guarded(
+        () -> {
+          for (int i = 0; i < arrowSchema.customMetadataLength(); i++) {
+            if (key.equals(arrowSchema.customMetadata(i).key())) {
+              return Objects.toString(arrowSchema.customMetadata(i).value(), "");
+            }
+          }
+          return "";
+        });
+  }
+
   org.apache.arrow.flatbuf.Schema arrowSchema() {
     return arrowSchema;
   }

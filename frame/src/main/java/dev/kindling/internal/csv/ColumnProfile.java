@@ -43,7 +43,7 @@ final class ColumnProfile {
   private boolean allQuoted;
   private boolean lastQuoted;
   private boolean quotedBeforeNa;
-  private boolean hasEmptyText;
+  boolean hasEmptyText;
   private boolean hasLowerCaseBoolean;
 
   ColumnProfile(CsvSettings settings, boolean nameIsQuoted) {

@@ -26,7 +26,7 @@ record CsvColumn(String name, int position, DataType type, char mark, Set<String
     }
     if (type == Simple.STRING) {
       if (row.isInSheet() ? row.isLiteral(position) : quoted && survey.quotesMeanText) {
-        return cell;
+        return cell.isEmpty() && nulls.contains("") ? null : cell;
       }
       if (cell.isEmpty() || nulls.contains(bare)) {
         return null;

@@ -178,8 +178,16 @@ final class CsvColumns {
         cell.place() + ", column `" + names.get(position) + "`: " + cell.text() + choice);
   }
 
-  /** Says what became of NA in the columns of text. */
+  /** Says what became of NA and "" in the columns of text. */
   void explainNa(List<CsvColumn> chosen) {
+    if (chosen.size() == 1
+        && chosen.get(0).type() == Simple.STRING
+        && survey.columns.get(0).hasEmptyText
+        && survey.quotesMeanText
+        && settings.nulls == null) {
+      settings.notes.accept(
+          "\"\" is read as the empty text. In a file of one column pandas writes null that way too; to make it null, use nulls(\"\") or --null ''.");
+    }
     List<String> affected = new ArrayList<>();
     for (CsvColumn column : chosen) {
       ColumnProfile profile = survey.columns.get(column.position());

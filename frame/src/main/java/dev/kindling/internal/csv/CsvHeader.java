@@ -43,6 +43,12 @@ final class CsvHeader {
           header.place()
               + " holds only numbers, where the header should be. The first row must name the columns.");
     }
+    if (names.stream().allMatch(CsvValues::isNumber)) {
+      settings.notes.accept(
+          "The header on "
+              + header.place()
+              + " holds only numbers. If that is a row, add a line of names above it.");
+    }
     return new CsvHeader(withRowNames(header, filled.subList(position + 1, filled.size())));
   }
 

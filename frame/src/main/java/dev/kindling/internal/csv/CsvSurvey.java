@@ -24,6 +24,7 @@ final class CsvSurvey {
   final EmptyRows emptyRows;
   private final CsvSettings settings;
   private @Nullable Line last;
+  private boolean hasJoinedLines;
 
   /** Whether some cell of a row has no quotes. A program that quotes all says nothing by it. */
   boolean quotesMeanText;
@@ -56,6 +57,10 @@ final class CsvSurvey {
       }
     }
     survey.noteLastRow();
+    if (survey.escaped) {
+      settings.notes.accept(
+          "The file spells null \\N, so its \\t, \\n, \\r and \\\\ are read as escapes. To keep backslashes, name \\N as the null (nulls, --null).");
+    }
     return survey;
   }
 
@@ -77,12 +82,18 @@ final class CsvSurvey {
     int filled = row.filledWidth();
     if (filled == 0) {
       emptyRows.see(row);
+      if (columns.size() == 1) {
+        columns.get(0).hasEmptyText |= row.quoted().get(0) && !row.isInSheet();
+      }
       quotesMeanText |= !row.quoted().isEmpty() && row.hasBareCell();
       return;
     }
     header.requireFit(row);
     emptyRows.seeFilled(row);
     last = row;
+    if (!hasJoinedLines && !row.isInSheet() && !row.quoted().isEmpty()) {
+      noteJoinedLines(row);
+    }
     widen(filled);
     quotesMeanText |= row.hasBareCell();
     int spelledNa = 0;
@@ -93,7 +104,10 @@ final class CsvSurvey {
         column.seeLiteral();
       } else if (cell.isEmpty()) {
         column.seeEmpty(row.quoted().get(i) && !row.isInSheet());
-      } else if (dialect.delimiter() == '\t' && cell.equals(ESCAPED_NULL) && !row.quoted().get(i)) {
+      } else if (settings.nulls == null
+          && dialect.delimiter() == '\t'
+          && cell.equals(ESCAPED_NULL)
+          && !row.quoted().get(i)) {
         escaped = true;
       } else if (settings.nulls == null && cell.equals(NA)) {
         spelledNa += row.quoted().get(i) && !row.isInSheet() ? 0 : 1;
@@ -103,6 +117,24 @@ final class CsvSurvey {
       }
     }
     hasRowOfNa |= spelledNa > 1 && spelledNa == columns.size();
+  }
+
+  /** Two stray quotes in a file that quotes nothing join the lines between them into one cell. */
+  private void noteJoinedLines(Line row) {
+    for (String cell : row.cells()) {
+      long breaks = cell.indexOf('\n') < 0 ? 0 : cell.chars().filter(c -> c == '\n').count();
+      if (breaks > 0
+          && columns.size() > 1
+          && cell.chars().filter(c -> c == dialect.delimiter()).count()
+              == breaks * (columns.size() - 1)) {
+        hasJoinedLines = true;
+      }
+    }
+    if (hasJoinedLines) {
+      settings.notes.accept(
+          "A quoted cell on %s spans lines that could be rows of their own. If its quotes are part of the text, put the cell in quotes and write them twice."
+              .formatted(row.place()));
+    }
   }
 
   private void widen(int width) {

@@ -18,6 +18,7 @@ import java.math.RoundingMode;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -198,6 +199,28 @@ class CsvGuessesTest {
   void theRowNamesOfWriteTableHaveNoHeaderCell() throws IOException {
     assertThat(read("\"mpg\"\t\"cyl\"~\"Valiant\"\t18.1\t6"))
         .isEqualTo(Frame.row("_c0", "Valiant", "mpg", 18.1, "cyl", 6L));
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiterString = " -> ",
+      quoteCharacter = '\'',
+      textBlock =
+          """
+          a~x~""~y -> pandas writes null that way
+          1,2~3,4 -> holds only numbers
+          a,b~1,"open~2,close"~3,x -> could be rows of their own
+          a\tb~x\t\\N -> read as escapes
+          """)
+  void aReadingThatMaySurpriseIsLogged(String text, String note) throws IOException {
+    read(text);
+    assertThat(notes).singleElement().asString().contains(note);
+  }
+
+  @Test
+  void namedNullsSettleQuotesAndBackslashes() throws IOException {
+    settings.nulls = Set.of("", "\\N");
+    assertThat(first("a\tb~C:\\temp\t1~\"\"\t2~\\N\t3")).isEqualTo("string [C:\\temp, null, null]");
   }
 
   @Test

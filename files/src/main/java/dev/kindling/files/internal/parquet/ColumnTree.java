@@ -57,15 +57,20 @@ final class ColumnTree {
   /** Parquet has no durations. pandas and Polars write them as integers, and tell Arrow. */
   private static List<ArrowFields.Leaf> hints(FileMetaData footer) {
     long count = footer.getSchema().stream().filter(SchemaElement::isSetType).count();
+    String message = metadata(footer, ARROW_SCHEMA);
+    List<ArrowFields.Leaf> hints =
+        message.isEmpty() ? List.of() : ArrowFields.leaves(Base64.getDecoder().decode(message));
+    return hints.size() == count ? hints : List.of();
+  }
+
+  static String metadata(FileMetaData footer, String key) {
     for (KeyValue entry :
         Objects.requireNonNullElse(footer.getKey_value_metadata(), List.<KeyValue>of())) {
-      if (entry.getKey().equals(ARROW_SCHEMA)) {
-        List<ArrowFields.Leaf> hints =
-            ArrowFields.leaves(Base64.getDecoder().decode(entry.getValue()));
-        return hints.size() == count ? hints : List.of();
+      if (entry.getKey().equals(key)) {
+        return Objects.toString(entry.getValue(), "");
       }
     }
-    return List.of();
+    return "";
   }
 
   /** A field of a group whose levels are given. */

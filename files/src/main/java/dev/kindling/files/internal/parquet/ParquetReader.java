@@ -47,7 +47,7 @@ public final class ParquetReader implements BatchSource {
     this.groups = footer.getRow_groups().iterator();
   }
 
-  public static BatchSource open(Path path, DoubleConsumer progress) throws IOException {
+  public static ParquetReader open(Path path, DoubleConsumer progress) throws IOException {
     FileChannel file = FileChannel.open(path);
     try {
       ParquetReader reader = guarded(() -> new ParquetReader(file, progress));
@@ -75,6 +75,15 @@ public final class ParquetReader implements BatchSource {
     }
     return Util.readFileMetaData(
         new BufferedInputStream(new FileRange(file, end - length, length), 1 << 16), length);
+  }
+
+  public long rowCount() {
+    return footer.getNum_rows();
+  }
+
+  /** What the footer has under a key, or the empty text. */
+  public String metadata(String key) {
+    return ColumnTree.metadata(footer, key);
   }
 
   @Override
