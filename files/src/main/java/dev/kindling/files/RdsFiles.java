@@ -1,7 +1,5 @@
 package dev.kindling.files;
 
-import java.util.stream.IntStream;
-import java.util.function.Consumer;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
@@ -18,6 +16,8 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Reads the data frame of an rds file. */
 final class RdsFiles {
