@@ -16,6 +16,8 @@ import java.io.InputStream;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 
 /** Reads the data frame of an rds file. */
 final class RdsFiles {
@@ -24,7 +26,7 @@ final class RdsFiles {
 
   private RdsFiles() {}
 
-  static BatchSource open(ByteSource bytes) throws IOException {
+  static BatchSource open(ByteSource bytes, Consumer<String> notes) throws IOException {
     RValue object;
     try (InputStream in = bytes.open()) {
       // The other half of the heap is for the frame that is made of it.
@@ -36,8 +38,17 @@ final class RdsFiles {
     RValue names = object.attribute("row.names");
     if (names.kind() == RValue.Kind.STRING && names.length() > 0) {
       rows = withRowNames(rows, names.texts());
+    } else if (names.data() instanceof int[] numbers && !onlyCount(numbers)) {
+      notes.accept(
+          "The row names are numbers, and are left out. To keep them, make them a column in R.");
     }
     return BatchSource.of(rows.schema(), List.of(rows).iterator());
+  }
+
+  /** R stores the names 1 to n as they are, or as NA and n. */
+  private static boolean onlyCount(int[] names) {
+    return IntStream.range(0, names.length).allMatch(i -> names[i] == i + 1)
+        || names[0] == Integer.MIN_VALUE;
   }
 
   /** Row names that are text are data, as the cars of mtcars are. Numbers only count rows. */
