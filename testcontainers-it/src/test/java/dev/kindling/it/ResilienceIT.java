@@ -39,7 +39,7 @@ import org.junit.jupiter.api.io.TempDir;
 class ResilienceIT extends SparkTest {
   @Test
   void seededFaultsLoseAndDoubleNothing(@TempDir Path folder) throws IOException {
-    SeededFaults.survive(12, 1, folder);
+    assertThat(SeededFaults.survive(12, 1, folder).faults()).isGreaterThanOrEqualTo(12);
   }
 
   @Test
@@ -67,7 +67,7 @@ class ResilienceIT extends SparkTest {
       for (int bytes : List.of(0, 150, 400)) {
         proxy.arm(FaultProxy.Fault.RESET, false, bytes);
         flaky.sql("insert into " + name + " values (1)");
-        assertThat(proxy.disarm()).isTrue();
+        assertThat(proxy.disarm()).isZero();
       }
       assertThat(flaky.table(name).count()).isEqualTo(3);
       flaky.sql("drop table " + name);

@@ -18,12 +18,11 @@ import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.Callable;
+import java.util.concurrent.CompletionService;
+import java.util.concurrent.ExecutorCompletionService;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.function.IntConsumer;
 import java.util.stream.IntStream;
@@ -38,25 +37,24 @@ import org.junit.jupiter.api.io.TempDir;
 class SoakIT extends SparkTest {
   @TempDir Path folder;
 
-  /** Four connections share the faults, so that their waits in silence overlap. */
+  /** Several connections share the faults, so that their waits in silence overlap. */
   @Test
   @Timeout(value = 2, unit = TimeUnit.HOURS)
   void manyFaultsLoseAndDoubleNothing() throws Exception {
     int faults = Integer.getInteger("it.faults", 200);
+    int count = faults < 2000 ? 4 : 16;
     Servers.local();
-    List<Callable<Void>> connections = new ArrayList<>();
-    for (int i = 0; i < 4; i++) {
-      long seed = 20261231L + i;
-      connections.add(
-          () -> {
-            SeededFaults.survive(faults / 4, seed, folder.resolve("seed-" + seed));
-            return null;
-          });
-    }
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
-      for (Future<Void> connection : threads.invokeAll(connections)) {
-        connection.get();
+      CompletionService<SeededFaults.Tally> connections = new ExecutorCompletionService<>(threads);
+      for (int i = 0; i < count; i++) {
+        long seed = 20261231L + i;
+        var unused =
+            connections.submit(
+                () -> SeededFaults.survive(faults / count, seed, folder.resolve("seed-" + seed)));
+      }
+      for (int i = 0; i < count; i++) {
+        System.out.println(connections.take().get());
       }
     } finally {
       threads.shutdownNow();

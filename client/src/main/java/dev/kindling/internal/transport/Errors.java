@@ -44,6 +44,14 @@ final class Errors {
               + " has dropped this query, as Spark does when its client is cut off or suspended for five minutes. If it was a write, see whether it happened before you run it again.\n  "
               + text);
     }
+    // Spark 4.2's ExecuteHolder.isOrphan also holds for a query whose thread is about to start. It
+    // may have run for a moment before the server removed it, so the plan is not sent again.
+    if (Faults.is(fault, "SPARK_CONNECT_ILLEGAL_STATE.EXECUTION_STATE_OPERATION_ORPHANED")) {
+      return new ConnectionException(
+          Reason.NETWORK,
+          endpoint
+              + " has dropped this query, as Spark may when the connection breaks just as one starts. Run it again; if it was a write, first see whether it happened.");
+    }
     Optional<ErrorInfo> info = Faults.errorInfo(fault);
     if (info.isPresent() && fault.getStatus().getCode() == Status.Code.INTERNAL) {
       return SparkErrors.read(text, info.get(), session, details);

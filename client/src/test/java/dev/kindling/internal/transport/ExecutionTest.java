@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.google.common.collect.Iterables;
 import dev.kindling.CancelledException;
+import dev.kindling.ConnectionException;
 import dev.kindling.internal.proto.Plan;
 import io.grpc.Status;
 import java.time.Duration;
@@ -56,6 +57,19 @@ class ExecutionTest {
     AtomicBoolean first = new AtomicBoolean(true);
     server.cut = index -> first.getAndSet(false) ? Status.UNAVAILABLE : null;
     server.readWhole(server.connect(), ZERO);
+    assertThat(server.calls.count("ExecutePlan")).isEqualTo(1);
+  }
+
+  @Test
+  void aPlanThatTheServerDroppedAsItStartedIsNotSentAgain() {
+    server.cut = index -> Status.UNAVAILABLE;
+    server.refuse(
+        "ReattachExecute",
+        1,
+        FakeServer.sparkError("SPARK_CONNECT_ILLEGAL_STATE.EXECUTION_STATE_OPERATION_ORPHANED"));
+    assertThatThrownBy(start(null)::next)
+        .isInstanceOf(ConnectionException.class)
+        .hasMessageContaining("has dropped this query");
     assertThat(server.calls.count("ExecutePlan")).isEqualTo(1);
   }
 

@@ -3,9 +3,10 @@ package dev.kindling.it.support;
 import dev.kindling.local.LocalSpark;
 import java.io.IOException;
 import java.net.Socket;
+import java.util.Queue;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
 
 /** A TCP proxy in front of a real server that breaks a connection at a chosen byte. */
 public final class FaultProxy extends Pipes {
@@ -17,7 +18,7 @@ public final class FaultProxy extends Pipes {
 
   private record Trap(Fault fault, boolean upward, AtomicLong bytesLeft) {}
 
-  private final AtomicReference<Trap> trap = new AtomicReference<>();
+  private final Queue<Trap> traps = new ConcurrentLinkedQueue<>();
   private final AtomicLong sent = new AtomicLong();
   private final AtomicLong received = new AtomicLong();
   private final String token;
@@ -38,14 +39,21 @@ public final class FaultProxy extends Pipes {
     target = Servers.port(server);
   }
 
-  /** Springs a fault after some more bytes have gone to the server, or come from it. */
+  /**
+   * Springs a fault after some more bytes have gone to the server, or come from it. They count from
+   * when the faults before it have sprung.
+   */
   public void arm(Fault fault, boolean upward, long afterBytes) {
-    trap.set(new Trap(fault, upward, new AtomicLong(afterBytes)));
+    traps.add(new Trap(fault, upward, new AtomicLong(afterBytes)));
   }
 
-  /** Removes the trap, and says whether it had sprung. */
-  public boolean disarm() {
-    return trap.getAndSet(null) == null;
+  /** Removes the faults that have not sprung, and gives their number. */
+  public int disarm() {
+    int left = 0;
+    while (traps.poll() != null) {
+      left++;
+    }
+    return left;
   }
 
   public long takeBytesSent() {
@@ -73,10 +81,10 @@ public final class FaultProxy extends Pipes {
       return 0;
     }
     (upward ? sent : received).addAndGet(count);
-    Trap armed = trap.get();
+    Trap armed = traps.peek();
     long left =
         armed == null || armed.upward() != upward ? count : armed.bytesLeft().getAndAdd(-count);
-    if (left >= count || !trap.compareAndSet(armed, null)) {
+    if (left >= count || !traps.remove(armed)) {
       return count;
     }
     if (armed.fault() == Fault.SILENCE) {
