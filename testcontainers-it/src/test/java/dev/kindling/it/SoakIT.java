@@ -43,7 +43,8 @@ class SoakIT extends SparkTest {
   void manyFaultsLoseAndDoubleNothing() throws Exception {
     int faults = Integer.getInteger("it.faults", 200);
     int count = faults < 2000 ? 4 : 16;
-    Servers.local();
+    // A cold server is silent for long enough to be taken for a fault.
+    System.out.println(SeededFaults.survive(1, 0, folder.resolve("warm-up")));
     ExecutorService threads = Executors.newCachedThreadPool();
     try {
       CompletionService<SeededFaults.Tally> connections = new ExecutorCompletionService<>(threads);
