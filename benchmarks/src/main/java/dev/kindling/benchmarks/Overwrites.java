@@ -8,6 +8,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 
 /**
@@ -20,7 +21,7 @@ public final class Overwrites {
 
   private Overwrites() {}
 
-  /** Takes no arguments. */
+  /** Given the argument {@code copy}, times only the way through a copy. */
   public static void main(String[] arguments) throws IOException {
     Path folder = Files.createTempDirectory("kindling-overwrites-");
     try (LocalSpark server = LocalSpark.builder().master("local[2]").memory("4g").delta().start();
@@ -30,17 +31,13 @@ public final class Overwrites {
       String path = folder.resolve("rows").toString();
       String plainPath =
           "insert overwrite directory '" + folder.resolve("plain") + "' using parquet " + ROWS;
-      race(
-          "A Parquet folder",
-          () -> spark.sql(plainPath),
-          () -> spark.sql(ROWS).write().overwrite().parquet(path));
-      for (String format : new String[] {"Parquet", "Delta"}) {
-        String table = "in_" + format;
-        spark.sql("create table " + table + " using " + format + " as " + ROWS + " limit 0");
+      if (!List.of(arguments).contains("copy")) {
         race(
-            "A " + format + " table",
-            () -> spark.sql("insert overwrite " + table + " " + ROWS),
-            () -> spark.sql(ROWS).write().overwrite().table(table));
+            "A Parquet folder",
+            () -> spark.sql(plainPath),
+            () -> spark.sql(ROWS).write().overwrite().parquet(path));
+        raceTable(spark, "Parquet");
+        raceTable(spark, "Delta");
       }
       // Without this rule the driver cannot be asked, as on a server that forbids it.
       copying
@@ -55,6 +52,15 @@ public final class Overwrites {
     } finally {
       MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }
+  }
+
+  private static void raceTable(Spark spark, String format) {
+    String table = "in_" + format;
+    spark.sql("create table " + table + " using " + format + " as " + ROWS + " limit 0");
+    race(
+        "A " + format + " table",
+        () -> spark.sql("insert overwrite " + table + " " + ROWS),
+        () -> spark.sql(ROWS).write().overwrite().table(table));
   }
 
   private static void race(String target, Runnable plain, Runnable safe) {
