@@ -34,6 +34,7 @@ import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.helpers.NOPLogger;
 
 /** What functions print, warn of and count reaches the client, once, whatever Spark repeats. */
 @Timeout(180)
@@ -121,6 +122,21 @@ class FunctionLogIT {
             "[group id = 0] WARN acme.Model: fluent true",
             "[group id = 0] WARNING acme.Old: old",
             "[group id = 0] warning: few rows");
+  }
+
+  @Test
+  void aLoggerOfAClientThatHasNoProviderIsHeard() {
+    Logger nowhere = NOPLogger.NOP_LOGGER;
+    spark
+        .sql("select 1 x")
+        .apply(
+            "x int",
+            f -> {
+              nowhere.info("still here");
+              return f;
+            })
+        .collect();
+    assertThat(lines()).containsExactly("[partition 0] INFO function: still here");
   }
 
   @Test

@@ -107,7 +107,12 @@ final class Slf4jProvider {
           } else if (!LEVELS.contains(called)) {
             return SHOWN.contains(called.substring("IS".length(), called.indexOf("ENABLED")));
           } else if (SHOWN.contains(called)) {
-            log(called, name, method.getParameterTypes(), arguments);
+            // A logger that was made on a client with no provider has lost its name.
+            log(
+                called,
+                name.equals("NOP") ? "function" : name,
+                method.getParameterTypes(),
+                arguments);
           }
           return null;
         });

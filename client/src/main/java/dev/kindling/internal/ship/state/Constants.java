@@ -115,7 +115,10 @@ final class Constants {
     // A library may have computed a value, such as the default locale, that differs on the cluster.
     boolean mayDiffer =
         value != null && JdkTypes.isValue(value) && !JdkTypes.isJdk(field.getDeclaringClass());
-    if (value != null && !mayDiffer) {
+    // With no provider here, every logger of SLF4J is its one constant that does nothing.
+    if (value != null
+        && !mayDiffer
+        && !value.getClass().getName().equals("org.slf4j.helpers.NOPLogger")) {
       fields.putIfAbsent(value, field);
     }
   }
