@@ -40,9 +40,9 @@ public final class FunctionLogs {
       System.out.println(
           "| Work | Cannot print, ms | Could, and does not | Prints and counts in each part |");
       System.out.println("|---|--:|--:|--:|");
-      race("For each of 100 groups", rows(spark, 10_000_000, 100).groupBy("k"), 9);
-      race("For each of 100,000 groups", rows(spark, 10_000_000, 100_000).groupBy("k"), 9);
-      race("One partition of 1,000 rows", spark.sql("select id x from range(0, 1000, 1, 1)"), 151);
+      race("For each of 100 groups", rows(spark, 2_000_000, 100).groupBy("k"), 9);
+      race("For each of 100,000 groups", rows(spark, 2_000_000, 100_000).groupBy("k"), 9);
+      race("One partition of 1,000 rows", spark.sql("select id x from range(0, 1000, 1, 1)"), 101);
     }
   }
 
