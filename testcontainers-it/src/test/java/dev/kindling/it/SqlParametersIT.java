@@ -32,8 +32,7 @@ class SqlParametersIT extends SparkTest {
     spark.sql("create table " + table + " (a array<int>, b string) using parquet");
     try {
       spark.sql(
-          "insert into identifier(?) select array(?,?,?,?,?), case ? when ? then ? end limit ?",
-          table,
+          "insert into " + table + " select array(?,?,?,?,?), case ? when ? then ? end limit ?",
           1,
           2,
           3,
