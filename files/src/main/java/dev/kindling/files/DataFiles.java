@@ -25,9 +25,10 @@ import java.util.zip.GZIPOutputStream;
  * Frame sales = DataFiles.options().sheet("2026").dateOrder("dmy").load(Path.of("sales.xlsx"));
  * }</pre>
  *
- * <p>No value is changed on the way. A file that is damaged, or could be read in two ways, is an
- * {@link IllegalArgumentException} that names the place, the cause and the setting that decides it.
- * A file that cannot be opened is an {@link UncheckedIOException}. What was guessed is logged.
+ * <p>A column gets a type that holds all its values. A file that is damaged, or could be read in
+ * two ways, is an {@link IllegalArgumentException} that names the place, the cause and the setting
+ * that decides it. A file that cannot be opened is an {@link UncheckedIOException}. What was
+ * guessed is logged.
  */
 public final class DataFiles {
   private final ReadSettings settings;
