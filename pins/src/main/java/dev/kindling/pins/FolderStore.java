@@ -18,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** A board in a folder: {@code NAME/VERSION/data.txt}, with the files beside it. */
 final class FolderStore implements Store {
@@ -88,7 +89,19 @@ final class FolderStore implements Store {
 
   @Override
   public Pin find(String name, @Nullable String version, Cache unused) throws IOException {
-    String chosen = Store.choose(name, version, existingVersions(name));
+    List<String> versions = existingVersions(name);
+    String chosen = Store.choose(name, version, versions);
+    Instant created = DataTxt.time(chosen);
+    if (version == null
+        && created != null
+        && versions.size() > 1
+        && created.equals(DataTxt.time(versions.get(versions.size() - 2)))) {
+      LoggerFactory.getLogger("dev.kindling")
+          .warn(
+              "The last versions of the pin {} were written in one second. As in R, {} counts as the latest, by its name.",
+              name,
+              chosen);
+    }
     Path folder = folderOf(name).resolve(chosen);
     Path source = folder.resolve(DataTxt.NAME);
     String text = new String(Files.readAllBytes(source), UTF_8);

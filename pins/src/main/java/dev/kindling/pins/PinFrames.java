@@ -4,11 +4,14 @@ import dev.kindling.files.DataFiles;
 import dev.kindling.files.FileFormat;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.rds.RFrameWriter;
+import dev.kindling.internal.rds.RValue;
+import dev.kindling.internal.rds.RdsReader;
 import dev.kindling.internal.util.Names;
 import dev.kindling.internal.vector.ConversionException;
 import dev.kindling.internal.vector.Frames;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
@@ -16,6 +19,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.zip.GZIPInputStream;
 import java.util.zip.GZIPOutputStream;
 
 /** Turns the files of a pin into a frame, and a frame into the file of a pin. */
@@ -105,6 +109,22 @@ final class PinFrames {
       throw new IllegalArgumentException(
           "a value would change in an rds file, in " + e.getMessage() + ".\n  Pin it as parquet.");
     }
+    try (InputStream in = new GZIPInputStream(Files.newInputStream(file), 1 << 16)) {
+      RValue written = RdsReader.read(in, Long.MAX_VALUE);
+      for (int i = 0; i < frame.columnCount(); i++) {
+        if (holdsNumbersAsText(written.items().get(i))) {
+          throw new IllegalArgumentException(
+              "column `%s` has numbers with more digits than R's doubles hold.\n  Pin it as parquet, or make the column text."
+                  .formatted(frame.columnNames().get(i)));
+        }
+      }
+    }
+  }
+
+  /** The writer gives such numbers a class that only Kindling's own R workers know. */
+  private static boolean holdsNumbersAsText(RValue value) {
+    return value.inherits("exact_number")
+        || value.items().stream().anyMatch(PinFrames::holdsNumbersAsText);
   }
 
   /** A file as it is. R finds a pin's file by the ending that its type has. */

@@ -33,7 +33,9 @@ local({
   blueprints <- lapply(workflows, function(workflow) workflow$pre$mold$blueprint)
   takes_new_levels <- length(blueprints) > 0L && all(vapply(blueprints, function(b) isTRUE(b$allow_novel_levels), TRUE))
   recipes <- if (inherits(model, "recipe")) list(model) else lapply(blueprints, function(b) b$recipe)
-  for (step in do.call(c, lapply(recipes, function(recipe) recipe$steps))) {
+  steps <- do.call(c, lapply(recipes, function(recipe) recipe$steps))
+  computes_freely <- has_formula || any(vapply(steps, inherits, TRUE, c("step_mutate", "step_mutate_at")))
+  for (step in steps) {
     if (inherits(step, c("step_arrange", "step_sample", "step_slice")) && !isTRUE(step$skip)) {
       stop("the model's recipe moves rows in ", class(step)[1L], ", so its predictions would land on other rows. ",
            "Fit it with skip = TRUE in that step.", call. = FALSE)
@@ -82,9 +84,45 @@ local({
     else run(predict, x)
   }
 
+  values_of <- function(result, rows) {
+    unlist(lapply(as.data.frame(result)[rows, , drop = FALSE], as.vector), use.names = FALSE)
+  }
+  differ <- function(a, b) !isTRUE(all.equal(a, b, tolerance = 1e-6))
+  quietly <- function(x) tryCatch(suppressWarnings(predictions(x)), error = function(e) NULL)
+
+  # A term such as x - mean(x) would give each batch its own answers. Two rows are scored alone to find one.
+  require_row_by_row <- function(x, result) {
+    scored <- which(!is.na(as.data.frame(result)[[1L]]))
+    for (row in unique(c(head(scored, 1L), tail(scored, 1L)))) {
+      alone <- quietly(x[row, , drop = FALSE])
+      if (NROW(alone) == 1L && differ(values_of(alone, 1L), values_of(result, row)) &&
+          identical(alone, quietly(x[row, , drop = FALSE]))) {
+        stop("the model's prediction for a row depends on the other rows, as with mean(x) in a formula or step_mutate, ",
+             "so it would change with the partitions. Fit it with scale() or step_center(), which keep their constants.", call. = FALSE)
+      }
+    }
+  }
+
+  # Nothing tells the zone in which a time was trained, unless the prototype has the column.
+  require_no_zone <- function(x, result) {
+    times <- setdiff(names(x)[vapply(x, inherits, TRUE, "POSIXct")], names(prototype))
+    for (zone in if (length(times)) c("Etc/GMT-14", "Etc/GMT+11")) {
+      for (name in times) attr(x[[name]], "tzone") <- zone
+      if (differ(quietly(x), result)) {
+        stop("the model's formula reads the clock time of ", toString(times), ", and the pin does not tell in which time zone. ",
+             "Pin it with a prototype that has the column, as in vetiver_model(save_prototype = data[0, columns]).", call. = FALSE)
+      }
+    }
+  }
+
   # Columns are named as tidymodels names them: .pred, or .pred_ and the name of each output.
   function(x) {
-    result <- predictions(fit_input(x))
+    x <- fit_input(x)
+    result <- predictions(x)
+    if (NROW(result) == nrow(x) && (is.atomic(result) || is.data.frame(result))) {
+      if (computes_freely && nrow(x) > 1L) require_row_by_row(x, result)
+      if (has_formula) require_no_zone(x, result)
+    }
     if (is.atomic(result) && NCOL(result) == 1L) {
       columns <- list(.pred = if (is.null(dim(result))) unname(result) else as.vector(result))
     } else if (is.data.frame(result) || is.matrix(result)) {

@@ -149,6 +149,15 @@ class FolderWritingTest {
   }
 
   @Test
+  void anRdsRefusesANumberThatRCannotHold() {
+    assertThatIllegalArgumentException()
+        .isThrownBy(
+            () -> Board.folder(folder).write("p", Frame.row("n", (1L << 53) + 1), CSV.type("rds")))
+        .withMessageContaining("column `n` has numbers with more digits");
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
   void anUnknownTypeNamesTheKnownOnes() {
     assertThatIllegalArgumentException()
         .isThrownBy(() -> Board.folder(folder).write("p", ONE, CSV.type("qs")))

@@ -45,4 +45,26 @@ class PythonModelsIT {
     assertThat(model().type("prob").apply(expected.select("kind", "size", "id")))
         .isEqualTo(expected);
   }
+
+  @Test
+  void aNullIsTheMissingValueThatTheModelSawInTraining() throws Exception {
+    Frame expected =
+        Models.pinInPython(
+            Board.folder(folder),
+            "m",
+            "{\"none\": \"a\", \"nan\": \"a\", \"flag\": true}",
+            """
+            import numpy as np, pandas as pd
+            from sklearn.pipeline import make_pipeline
+            from sklearn.preprocessing import OneHotEncoder
+            from sklearn.tree import DecisionTreeRegressor
+
+            cells = [(a, b, c) for a in ("a", "b", None) for b in ("a", "b", np.nan) for c in (True, False, None)]
+            x = pd.DataFrame(cells, columns=["none", "nan", "flag"], dtype=object)
+            model = make_pipeline(OneHotEncoder(), DecisionTreeRegressor(random_state=1)).fit(x, np.arange(27.0))
+            rows = x.assign(predict=model.predict(x))
+            """);
+    assertThat(model().apply(expected.drop("predict"))).isEqualTo(expected);
+    assertThat(model().apply(expected.head(2).drop("predict"))).isEqualTo(expected.head(2));
+  }
 }

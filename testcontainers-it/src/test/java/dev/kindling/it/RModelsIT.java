@@ -155,6 +155,28 @@ class RModelsIT {
   }
 
   @Test
+  void aFormulaThatLooksAtOtherRowsIsRefused() throws Exception {
+    Frame rows =
+        pin("list(pinned = lm(mpg ~ I(wt - mean(wt)), mtcars), rows = data.frame(wt = 1:3))");
+    assertThatThrownBy(() -> model().apply(rows)).hasMessageContaining("depends on the other rows");
+  }
+
+  @Test
+  void aClockTimeNeedsItsZoneInThePrototype() throws Exception {
+    String fit =
+        """
+        rows <- data.frame(at = as.POSIXct("2020-01-01", tz = "America/New_York") + 3600 * 1:9)
+        fit <- lm(sqrt(1:9) ~ as.numeric(format(at, "%H")), rows)
+        rows$.pred <- unname(predict(fit, rows))
+        """;
+    Frame expected = pin(fit + "list(pinned = fit, rows = rows)");
+    assertThatThrownBy(() -> model().apply(expected.select("at")))
+        .hasMessageContaining("time zone");
+    pin(fit + "list(pinned = list(model = fit, prototype = rows[0, 'at', drop = FALSE]))");
+    assertScores(model(), expected, ".pred");
+  }
+
+  @Test
   void aModelStaysAtItsVersionWhenThePinMovesOn() throws Exception {
     pin("list(pinned = lm(y ~ x, data.frame(x = 1:2, y = c(2, 4))))");
     VetiverModel first = model();
