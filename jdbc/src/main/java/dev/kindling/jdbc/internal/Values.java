@@ -4,7 +4,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
 import com.google.common.primitives.Primitives;
+import dev.kindling.frame.Column;
 import dev.kindling.frame.DataType;
+import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Row;
 import dev.kindling.tools.Texts;
 import java.sql.SQLException;
@@ -28,6 +30,25 @@ final class Values {
   private static final int SHOWN_CHARACTERS = 60;
 
   private Values() {}
+
+  /** A column's value, unless it is text that a Java string cannot hold. */
+  static @Nullable Object read(Column column, int row) throws SQLException {
+    Object value = column.get(row);
+    // Decoding puts this character in the place of bytes that are not UTF-8.
+    boolean suspect =
+        value instanceof String text
+            ? text.indexOf('\uFFFD') >= 0
+            : (value instanceof List || value instanceof Map || value instanceof Row)
+                && JdbcTypes.contains(column.type(), Simple.STRING::equals);
+    if (value != null && suspect && !column.isValidUtf8(row)) {
+      throw SqlErrors.of(
+          "22021",
+          "The value "
+              + brief(value)
+              + " has text that is not valid UTF-8. Take it as bytes, or cast it to binary.");
+    }
+    return value;
+  }
 
   /** What {@code getObject} gives. A date or time that java.sql cannot show stays as it is. */
   static @Nullable Object standard(@Nullable Object value, DataType type, ZoneId zone) {
