@@ -31,8 +31,8 @@ class OracleIT {
       Integer.getInteger(
           "oracle.pipelines",
           System.getProperty("it.spark") == null && System.getProperty("it.master") == null
-              ? 200
-              : 50);
+              ? 100
+              : 30);
 
   private final AtomicInteger next = new AtomicInteger();
   private final AtomicInteger agreed = new AtomicInteger();

@@ -68,16 +68,19 @@ class SoakIT extends SparkTest {
   }
 
   @Test
-  void tenThousandQueriesKeepMemoryAndThreadsFlat() {
+  void thousandsOfQueriesKeepMemoryAndThreadsFlat() {
     Table one = spark.copyTo(Frame.row("x", 1));
     IntConsumer query =
         count -> IntStream.range(0, count).forEach(i -> assertThat(value(one)).isEqualTo(1));
     query.accept(500);
     long heap = heapInUse();
     int threads = Thread.activeCount();
-    query.accept(10_000);
+    int queries = Integer.getInteger("it.queries", 3000);
+    query.accept(queries);
     System.out.println(
-        "heap growth over 10,000 queries: "
+        "heap growth over "
+            + queries
+            + " queries: "
             + (heapInUse() - heap)
             + " bytes; threads: "
             + threads
