@@ -26,7 +26,7 @@ class OracleIT {
   private static final int SESSIONS = 4;
   private static final int FIRST_SEED = Integer.getInteger("oracle.firstSeed", 0);
 
-  /** The default server gets the full count. Each of the others gets a quarter. */
+  /** The default server gets the full count. The others get fewer. */
   private static final int PIPELINES =
       Integer.getInteger(
           "oracle.pipelines",
