@@ -15,8 +15,8 @@
     <module.name>dev.kindling.it</module.name>
     <maven.javadoc.skip>true</maven.javadoc.skip>
     <maven.install.skip>true</maven.install.skip>
-    <!-- Tests tagged soak or lake take minutes; .ci/run runs them. -->
-    <excludedGroups>soak,lake</excludedGroups>
+    <!-- Tests tagged slow, soak or lake take minutes; .ci/run runs them. -->
+    <excludedGroups>slow,soak,lake</excludedGroups>
     <argLine>-Xmx2g</argLine>
   </properties>
 

@@ -261,13 +261,8 @@ class CommandLineIT extends SparkTest {
     for (String command :
         List.of("run", "sql", "apply", "shell", "ls", "describe", "upload", "doctor")) {
       assertThat(Shell.kindling(command, "--help").run().ok())
-          .contains(
-              "Example:\n  kindling " + command,
-              "--remote",
-              "--profile",
-              "--cluster",
-              "--serverless",
-              "--local");
+          .containsPattern("Examples?:\n  kindling " + command)
+          .contains("--remote", "--profile", "--cluster", "--serverless", "--local");
     }
     assertThat(
             Shell.of(

@@ -51,6 +51,7 @@ import org.junit.jupiter.params.provider.ValueSource;
  * whole environment, so the SDK's default chain never looks for a cloud's metadata service.
  */
 @Timeout(120)
+@Tag("slow")
 class DatabricksIT {
   @TempDir static Path keys;
   @TempDir Path home;

@@ -83,10 +83,12 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Pipelines against what real dplyr gave for them; see {@code r/expected.R}. */
+@Tag("slow")
 class DplyrIT extends SparkTest {
   private static final Map<String, String> TYPES =
       Map.of("integer", "long", "double", "double", "character", "string", "logical", "boolean");

@@ -9,6 +9,7 @@ import dev.kindling.it.support.SparkTest;
 import dev.kindling.testing.Installed;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** The example programs, through {@code kindling run}. */
@@ -64,6 +65,7 @@ class ExamplesIT extends SparkTest {
   }
 
   @Test
+  @Tag("slow")
   void lendingScoresGeneratedLoansAndFetchesItsModelOnce() throws Exception {
     Servers.singleJvm();
     Installed.r();

@@ -15,6 +15,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Results against small client heaps, each in a JVM of its own. */
+@Tag("slow")
 class HeapIT extends SparkTest {
   private static final String TEN_MILLION =
       "select id k, id*0.5d a, id*0.25d b, id*2d c, id*3d d from range(0, 10000000, 1, 16)";

@@ -21,6 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The local server's promises: loopback only, a token, no litter, and no orphan. */
+@Tag("slow")
 class LocalServerIT extends SparkTest {
   @TempDir Path folder;
 

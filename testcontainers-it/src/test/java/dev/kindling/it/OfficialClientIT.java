@@ -89,9 +89,11 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.DynamicTest;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.TestFactory;
 
 /** Pipelines against what Spark's own JVM client gives for them on the same server. */
+@Tag("slow")
 class OfficialClientIT extends SparkTest {
   private static Table values(Table data, Expr... columns) {
     return data.select(

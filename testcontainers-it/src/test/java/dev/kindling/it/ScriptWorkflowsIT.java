@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The mtcars workflow in R and in pandas, a scikit-learn model, and the command line. */
-@Tag("once")
+@Tag("slow")
 class ScriptWorkflowsIT extends SparkTest {
   private static final String THREE = "mpg double, cyl double, disp double";
   private static final Path STEPS =

@@ -12,10 +12,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The shell, the progress bar and Ctrl-C, in a real terminal: a tmux server of this test's own. */
+@Tag("slow")
 class TerminalIT extends SparkTest {
   private static final String PROMPT = "\nkindling>\\s*\\z";
 

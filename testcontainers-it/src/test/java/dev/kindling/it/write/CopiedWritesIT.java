@@ -11,10 +11,12 @@ import dev.kindling.TableWriter;
 import dev.kindling.it.support.Servers;
 import java.nio.file.Path;
 import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A server whose driver runs no task of Kindling's, so that an overwrite goes through a copy. */
+@Tag("slow")
 class CopiedWritesIT extends TableWritesContract {
   @Override
   Spark connect() {

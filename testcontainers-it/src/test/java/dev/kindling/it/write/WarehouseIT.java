@@ -23,6 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The command's lasting warehouse. Each command here starts a Spark of its own. */
 @Timeout(300)
+@Tag("slow")
 class WarehouseIT {
   @TempDir Path home;
 

@@ -7,10 +7,12 @@ import dev.kindling.it.support.SparkTest;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Writes from the command line. */
+@Tag("slow")
 class WriteCommandsIT extends SparkTest {
   private final String name = freshName();
 
