@@ -1,5 +1,6 @@
 package dev.kindling.internal.ship.state;
 
+import dev.kindling.internal.loader.Packages;
 import dev.kindling.internal.ship.reach.ClassPath;
 import dev.kindling.internal.ship.reach.Reach;
 import dev.kindling.internal.state.DeepAccess;
@@ -118,7 +119,7 @@ final class Constants {
     // With no provider here, every logger of SLF4J is its one constant that does nothing.
     if (value != null
         && !mayDiffer
-        && !value.getClass().getName().equals("org.slf4j.helpers.NOPLogger")) {
+        && !value.getClass().getName().equals(Packages.SLF4J + ".helpers.NOPLogger")) {
       fields.putIfAbsent(value, field);
     }
   }
