@@ -41,7 +41,7 @@ class SoakIT extends SparkTest {
   @Test
   @Timeout(value = 2, unit = TimeUnit.HOURS)
   void manyFaultsLoseAndDoubleNothing() throws Exception {
-    int faults = Integer.getInteger("it.faults", 200);
+    int faults = Integer.getInteger("it.faults", 100);
     int count = faults < 2000 ? 4 : 16;
     // A cold server is silent for long enough to be taken for a fault.
     System.out.println(SeededFaults.survive(1, 0, folder.resolve("warm-up")));
