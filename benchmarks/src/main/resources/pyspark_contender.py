@@ -1,4 +1,5 @@
 """PySpark's way of doing each piece of work. See Contender.java for the protocol."""
+import itertools
 import os
 import sys
 import time
@@ -35,7 +36,37 @@ def collect():
     return table.num_rows + table.column(0)[-1].as_py()
 
 
+def slow_group(frame):
+    time.sleep(frame.a.iloc[0] / 1000)
+    return pd.DataFrame({"k": [frame.k.iloc[0]], "n": [len(frame)]})
+
+
+runs = itertools.count()
+
+
+def slow_groups():
+    rows = spark.sql(query.replace("RUN", str(next(runs))))
+    results = rows.groupBy("k").applyInPandas(slow_group, "k long, n int").orderBy("k").collect()
+    return sum(place * row.k for place, row in enumerate(results))
+
+
+def mutates():
+    table = spark.range(1000)
+    for i in range(int(query)):
+        table = table.withColumn(f"c{i}", F.col("id") + i)
+    return table.toArrow().columns[-1][-1].as_py()
+
+
+def ten_verbs():
+    table = spark.read.json(query).filter("a > 1").withColumn("b", F.expr("a * 2")).withColumnRenamed("k", "key")
+    table = table.withColumn("c", F.expr("b + id")).filter("c > 10").select("key", "c")
+    return table.groupBy("key").agg(F.sum("c").alias("total")).orderBy(F.desc("total")).limit(5).collect()[0].total
+
+
 work = {
+    "SLOW_GROUPS": slow_groups,
+    "MUTATES": mutates,
+    "JSON": ten_verbs,
     "FIRST_RESULT": lambda: spark.sql(query).collect()[0][0],
     "COLLECT": collect,
     "UPLOAD": upload,

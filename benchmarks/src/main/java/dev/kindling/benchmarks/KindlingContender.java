@@ -2,6 +2,7 @@ package dev.kindling.benchmarks;
 
 import static dev.kindling.Functions.col;
 
+import dev.kindling.Expr;
 import dev.kindling.Functions;
 import dev.kindling.Spark;
 import dev.kindling.Table;
@@ -71,6 +72,26 @@ public final class KindlingContender {
                           .sql(query)
                           .groupBy("k")
                           .apply("k long, x double", KindlingContender::sum));
+          case "SLOW_GROUPS" -> {
+            AtomicInteger run = new AtomicInteger();
+            yield () -> slowGroups(spark.sql(query.replace("RUN", "" + run.getAndIncrement())));
+          }
+          case "MUTATES" ->
+              () -> {
+                Table table = spark.range(1000);
+                for (int i = 0; i < Integer.parseInt(query); i++) {
+                  table = table.mutate(newColumn(i));
+                }
+                return lastValue(table.collect());
+              };
+          case "ONE_MUTATE" ->
+              () -> {
+                Stream<Expr> columns =
+                    IntStream.range(0, Integer.parseInt(query))
+                        .mapToObj(KindlingContender::newColumn);
+                return lastValue(spark.range(1000).mutate(columns.toArray(Expr[]::new)).collect());
+              };
+          case "JSON" -> () -> tenVerbs(spark.read().json(query));
           default ->
               () ->
                   total(
@@ -80,6 +101,45 @@ public final class KindlingContender {
                               "k long, a double, b double, c double, d double, x double",
                               KindlingContender::withProducts));
         });
+  }
+
+  private static double slowGroups(Table rows) {
+    long[] keys =
+        rows.groupBy("k")
+            .apply(
+                "k long, n int",
+                f -> {
+                  Thread.sleep((long) f.column("a").getDouble(0));
+                  return Frame.row("n", f.rowCount());
+                })
+            .arrange("k")
+            .collect()
+            .longs("k");
+    return IntStream.range(0, keys.length).mapToDouble(i -> (double) i * keys[i]).sum();
+  }
+
+  private static Expr newColumn(int i) {
+    return col("id").plus(i).as("c" + i);
+  }
+
+  private static double lastValue(Frame all) {
+    return all.column(all.schema().size() - 1).getDouble(all.rowCount() - 1);
+  }
+
+  private static double tenVerbs(Table lines) {
+    return lines
+        .filter(col("a").gt(1))
+        .mutate("b", col("a").times(2))
+        .rename("k", "key")
+        .mutate("c", col("b").plus(col("id")))
+        .filter(col("c").gt(10))
+        .select("key", "c")
+        .groupBy("key")
+        .summarise(Functions.sum(col("c")).as("total"))
+        .arrange(Functions.desc("total"))
+        .head(5)
+        .collect()
+        .doubles("total")[0];
   }
 
   static double total(Table table) {

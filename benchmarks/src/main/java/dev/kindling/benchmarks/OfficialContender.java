@@ -6,6 +6,7 @@ import java.net.URISyntaxException;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.spark.api.java.function.FlatMapGroupsFunction;
 import org.apache.spark.api.java.function.MapFunction;
@@ -17,6 +18,7 @@ import org.apache.spark.sql.KeyValueGroupedDataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.functions;
+import scala.Tuple2;
 
 /** The official JVM client's way of doing each piece of work: beans, which spare it all boxing. */
 public final class OfficialContender {
@@ -31,7 +33,7 @@ public final class OfficialContender {
                     .replace("127.0.0.1", "localhost"))
             .getOrCreate();
     String query = arguments[1];
-    if (arguments[0].matches("PARTITIONS|GROUPS|ROWS")) {
+    if (arguments[0].matches("PARTITIONS|GROUPS|ROWS|SLOW_GROUPS")) {
       spark.addArtifact(
           OfficialContender.class.getProtectionDomain().getCodeSource().getLocation().toURI());
     }
@@ -68,6 +70,20 @@ public final class OfficialContender {
                       byKey(spark.sql(query))
                           .flatMapGroups(Numbers.sumOfGroup(), Encoders.DOUBLE()),
                       "value");
+          case "SLOW_GROUPS" -> {
+            AtomicInteger run = new AtomicInteger();
+            yield () -> slowGroups(spark.sql(query.replace("RUN", "" + run.getAndIncrement())));
+          }
+          case "MUTATES" ->
+              () -> {
+                Dataset<Row> table = spark.range(1000).toDF();
+                for (int i = 0; i < Integer.parseInt(query); i++) {
+                  table = table.withColumn("c" + i, functions.col("id").plus(i));
+                }
+                Row last = table.collectAsList().get(999);
+                return (double) last.getLong(last.size() - 1);
+              };
+          case "JSON" -> () -> tenVerbs(spark.read().json(query));
           default ->
               () ->
                   total(
@@ -80,6 +96,33 @@ public final class OfficialContender {
                               Encoders.bean(Scored.class)),
                       "x");
         });
+  }
+
+  private static double slowGroups(Dataset<Row> rows) {
+    List<Long> keys =
+        rows.groupBy(functions.col("k"))
+            .as(Encoders.LONG(), Encoders.tuple(Encoders.LONG(), Encoders.DOUBLE()))
+            .flatMapGroups(Numbers.slowKey(), Encoders.LONG())
+            .orderBy("value")
+            .collectAsList();
+    return IntStream.range(0, keys.size()).mapToDouble(i -> (double) i * keys.get(i)).sum();
+  }
+
+  private static double tenVerbs(Dataset<Row> lines) {
+    return lines
+        .filter("a > 1")
+        .withColumn("b", functions.expr("a * 2"))
+        .withColumnRenamed("k", "key")
+        .withColumn("c", functions.expr("b + id"))
+        .filter("c > 10")
+        .select("key", "c")
+        .groupBy("key")
+        .agg(functions.sum("c").as("total"))
+        .orderBy(functions.desc("total"))
+        .limit(5)
+        .collectAsList()
+        .get(0)
+        .getDouble(1);
   }
 
   private static KeyValueGroupedDataset<Long, Numbers> byKey(Dataset<Row> table) {
@@ -123,6 +166,13 @@ public final class OfficialContender {
 
     static FlatMapGroupsFunction<Long, Numbers, Double> sumOfGroup() {
       return (key, rows) -> sum(rows);
+    }
+
+    static FlatMapGroupsFunction<Long, Tuple2<Long, Double>, Long> slowKey() {
+      return (key, rows) -> {
+        Thread.sleep(rows.next()._2().longValue());
+        return List.of(key).iterator();
+      };
     }
 
     double product() {

@@ -14,7 +14,7 @@ final class Race {
   private static final int RUNS = Integer.parseInt(System.getenv().getOrDefault("RUNS", "9"));
   private static final int WARM_UPS = 3;
 
-  /** A contender this slow gets one warm-up and three runs; ten times slower, one run in all. */
+  /** A contender this slow gets one warm-up and three runs; five times slower, one run in all. */
   private static final double SLOW_SECONDS = 6;
 
   /** One contender's seconds, sorted, and its peak memory. */
@@ -77,7 +77,7 @@ final class Race {
       for (int round = -WARM_UPS; round < RUNS; round++) {
         for (var entry : commands.entrySet()) {
           double before = latest.getOrDefault(entry.getKey(), 0.0);
-          if (before > 10 * SLOW_SECONDS || (before > SLOW_SECONDS && (round < 0 || round >= 3))) {
+          if (before > 5 * SLOW_SECONDS || (before > SLOW_SECONDS && (round < 0 || round >= 3))) {
             continue;
           }
           // Each starts at its first turn. All at once would crowd a server that is still cold.
@@ -94,7 +94,7 @@ final class Race {
           }
           record(
               entry.getKey(),
-              round >= 0 || run.seconds() > 10 * SLOW_SECONDS,
+              round >= 0 || run.seconds() > 5 * SLOW_SECONDS,
               run.seconds(),
               contender);
         }

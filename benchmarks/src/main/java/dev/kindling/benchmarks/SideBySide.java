@@ -9,8 +9,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -35,11 +33,8 @@ public final class SideBySide {
         Runtime.version(),
         megabytes(Commands.kindlingJars()),
         megabytes(Commands.officialJars()));
-    races.against("official", "4.2.0", Commands::official);
-    String python = System.getenv("PYSPARK_PYTHON");
-    if (python != null) {
-      // Python's workers must match the server, so this race has a server of PySpark's version.
-      races.against("PySpark", "4.1.2", work -> Commands.pyspark(python, work));
+    for (Peer peer : Peer.all()) {
+      races.against(peer);
     }
     if (races.wanted.test("scale")) {
       scale();
@@ -58,44 +53,27 @@ public final class SideBySide {
         .conf("spark.driver.maxResultSize", "0");
   }
 
-  private void against(String peer, String version, Function<Work, List<String>> peerCommand)
-      throws IOException {
+  private void against(Peer peer) throws IOException {
     List<Work> chosen = Work.ALL.stream().filter(work -> wanted.test(work.name())).toList();
     if (chosen.isEmpty()) {
       return;
     }
-    System.out.printf(
-        "%nSpark %s%n%n| Work | Client | Median s | Min to max s | Runs | Peak MiB | %s / this |%n|---|---|--:|--:|--:|--:|--:|%n",
-        version, peer);
-    try (LocalSpark server = server(version).start()) {
+    peer.printHeader("local[2]");
+    try (LocalSpark server = server(peer.version()).start()) {
       for (Work work : chosen) {
         Map<String, List<String>> commands =
-            new LinkedHashMap<>(Map.of(peer, peerCommand.apply(work)));
+            new LinkedHashMap<>(Map.of(peer.name(), peer.command().apply(work)));
         commands.put("Kindling", Commands.kindling(work.kind().name(), work.query()));
         if (work.kind() == Work.Kind.FIRST_RESULT) {
           commands.put("kindling sql", Commands.commandLine(work.query()));
-        } else if (work.name().equals("collect") && peer.equals("official")) {
+        } else if (work.name().equals("collect") && peer.name().equals("official")) {
           commands.put(
               "Kindling, heap 1.5x the data",
               Commands.kindling(
                   "COLLECT", work.query(), "-Xmx" + Work.ROWS * 40L * 3 / 2 / 1024 + "k"));
           commands.put("floor", Commands.kindling("FLOOR", work.query()));
         }
-        Map<String, Race.Result> results =
-            Race.run(commands, work.kind() == Work.Kind.FIRST_RESULT, server.url());
-        double theirs = Objects.requireNonNull(results.get(peer)).median();
-        results.forEach(
-            (name, result) ->
-                System.out.printf(
-                    "| %s | %s | %.2f | %.2f to %.2f | %d | %.0f | %.2f |%n",
-                    work.name(),
-                    name,
-                    result.median(),
-                    result.seconds()[0],
-                    result.seconds()[result.seconds().length - 1],
-                    result.seconds().length,
-                    result.mebibytes(),
-                    theirs / result.median()));
+        peer.print(work, Race.run(commands, work.kind() == Work.Kind.FIRST_RESULT, server.url()));
       }
     }
   }

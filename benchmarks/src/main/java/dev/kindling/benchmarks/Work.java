@@ -19,7 +19,18 @@ record Work(String name, Kind kind, String query) {
     /** The same for each group of k. */
     GROUPS,
     /** A function that gives every row back, with a*b + c*d added. */
-    ROWS
+    ROWS,
+    /**
+     * A function that sleeps for each group's ms, and then a sort by k. The number of the run
+     * stands for RUN in the query. The answer is the sum of each k times its place.
+     */
+    SLOW_GROUPS,
+    /**
+     * As many new columns as the query says, one in each step. The answer is the very last value.
+     */
+    MUTATES,
+    /** Ten verbs on the JSON file that the query names. The answer is the first row's total. */
+    JSON
   }
 
   static final int ROWS = 10_000_000;

@@ -1,5 +1,6 @@
 package dev.kindling.verbs;
 
+import static dev.kindling.Functions.col;
 import static dev.kindling.Functions.left;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,7 +28,7 @@ class ApplyTest extends VerbTest {
         Table t
         Project g, k, x
         Run Pack
-        Repartition [bucket]
+        Repartition 16 [address]
         Sort each partition bucket, place
         Run Apply
         """);
@@ -40,7 +41,7 @@ class ApplyTest extends VerbTest {
         """
         Table t
         Project g, k, x, monotonically_increasing_id() as #1
-        Repartition [g]
+        Repartition 16 [g, true]
         Sort each partition g, k, #1
         Project g, k, x
         Run Apply
@@ -54,11 +55,27 @@ class ApplyTest extends VerbTest {
         """
         Table t
         Repartition 3 []
-        Repartition [g]
+        Repartition 3 [g, true]
         Sort each partition g
         Project g, k, x
         Run Apply
         """);
+  }
+
+  @Test
+  void obeysARepartitionByKeysThatKeepGroupsWhole() {
+    Table spread = t.repartition(2000, "g").filter(col("x").gt(0));
+    assertThat(plan(spread.groupBy("g", "k").apply("g string, k int", rows -> rows)))
+        .contains("Repartition 2000 [g, true]");
+    assertThat(plan(spread.groupBy("k").apply("k int", rows -> rows)))
+        .contains("Repartition 2000 [k, true]");
+  }
+
+  @Test
+  void aShuffleKeepsASortFromRunningTheFunctionAgain() {
+    Table results = t.groupBy("g").apply("g string, n long", rows -> rows).arrange("n");
+    assertThat(plan(results)).containsPattern("Run Apply\\nRepartition \\[n, .*]\\nSort n");
+    assertThat(plan(results.head(3))).contains("Run Apply\nSort n");
   }
 
   @Test

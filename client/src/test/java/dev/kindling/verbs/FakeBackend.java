@@ -53,6 +53,11 @@ final class FakeBackend implements Backend {
   }
 
   @Override
+  public int tasksForGroups() {
+    return 16;
+  }
+
+  @Override
   public long newSeed() {
     return ++seeds;
   }

@@ -9,9 +9,9 @@ import dev.kindling.internal.plan.Description;
 import dev.kindling.internal.plan.Expression;
 import dev.kindling.internal.plan.Expression.SortKey;
 import dev.kindling.internal.plan.Expressions;
-import dev.kindling.internal.plan.Layout;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.plan.Relation;
+import dev.kindling.internal.plan.Spread;
 import dev.kindling.internal.plan.Step;
 import dev.kindling.internal.plan.Symbolic.Slot;
 import dev.kindling.internal.task.Job;
@@ -38,33 +38,38 @@ final class FunctionSteps {
   /** The plan of what the job gives. */
   Plan apply(Step.Apply step) {
     if (!step.job().source().packed()) {
-      gather(step.cuts());
+      gather(step.cuts(), step.spread());
     }
-    return run(stage.finishByPosition(analyzer.names(input)), step.verb(), step.job());
+    return run(
+        stage.finishByPosition(analyzer.names(input)), step.verb(), step.job(), step.spread());
   }
 
   /** Brings each group's rows together, in their order. */
-  private void gather(List<String> cuts) {
+  private void gather(List<String> cuts, Spread spread) {
     if (cuts.isEmpty() ? input.order().needsSort() : input.order().isArranged()) {
       new Orders(analyzer, input, stage).makeTotal();
     }
     if (!cuts.isEmpty()) {
       List<SortKey> groups = stage.slots(cuts).stream().map(SortKey::of).toList();
-      stage.then(rows -> new Plan.Repartition(rows, null, Expressions.columns(cuts)));
-      stage.sort(concat(groups, stage.ordering().keys()), false);
+      // Spark drops a shuffle whose keys are those of the one before, and then merges its tasks.
+      List<Expression> keys =
+          concat(Expressions.columns(spread.keys()), List.of(Expressions.literal(true)));
+      stage.then(rows -> new Plan.Repartition(rows, spread.tasks(), keys));
+      stage.sortEachPartition(concat(groups, stage.ordering().keys()));
     } else if (input.order().needsSort()) {
-      stage.sort(stage.ordering().keys(), true);
+      stage.sort(stage.ordering().keys());
     }
   }
 
-  private static Plan run(Plan rows, String verb, Job.OfTable job) {
+  private static Plan run(Plan rows, String verb, Job.OfTable job, Spread spread) {
     if (!job.source().packed()) {
       return new Plan.Run(rows, verb, job);
     }
-    List<Expression> order = Expressions.columns(Packer.BLOCKS.names().subList(0, 2));
-    Plan blocks = new Plan.Run(rows, verb, Job.Pack.before(job));
-    Plan gathered = new Plan.Repartition(blocks, null, order.subList(0, 1));
-    Plan sorted = new Plan.Sort(gathered, order.stream().map(SortKey::of).toList(), false);
+    List<Expression> columns = Expressions.columns(Packer.BLOCKS.names());
+    Plan blocks = new Plan.Run(rows, verb, Job.Pack.before(job, spread.tasks()));
+    Plan gathered = new Plan.Repartition(blocks, spread.tasks(), columns.subList(0, 1));
+    Plan sorted =
+        new Plan.Sort(gathered, columns.subList(1, 3).stream().map(SortKey::of).toList(), false);
     return new Plan.Run(sorted, verb, job);
   }
 
@@ -79,7 +84,7 @@ final class FunctionSteps {
       new Orders(analyzer, input, stage).makeTotal();
     }
     if (!packed) {
-      gather(step.cuts());
+      gather(step.cuts(), step.spread());
     }
     Ordering ordering = ordered ? stage.ordering() : Ordering.NONE;
 
@@ -100,17 +105,12 @@ final class FunctionSteps {
     Plan rows = stage.projection().plan();
     Job.AddColumns job = carried.isEmpty() ? bare : bare.carrying(lastFields(rows, carried.size()));
 
-    Projection next = new Projection(lowering.slots(), run(rows, step.verb(), job), columns, false);
+    Projection next =
+        new Projection(
+            lowering.slots(), run(rows, step.verb(), job, step.spread()), columns, false);
     // Rows that were equal may have been given different values.
     boolean reopened = ordering.ties() == Ties.EQUAL_ROWS;
-    Stage added =
-        new Stage(next, visible, reopened ? ordering.then(List.of(), Ties.OPEN) : ordering);
-    if (!ordering.keys().isEmpty() && analyzer.layout(result) == Layout.SHUFFLED) {
-      // A sort samples its input first. A shuffle keeps that from running the function twice.
-      List<Expression> keys = ordering.keys().stream().map(SortKey::value).toList();
-      added.then(plan -> new Plan.Repartition(plan, null, Expressions.mapAll(keys, next::resolve)));
-    }
-    return added;
+    return new Stage(next, visible, reopened ? ordering.then(List.of(), Ties.OPEN) : ordering);
   }
 
   /** Only the server knows the types of the values that an order is made of. */

@@ -50,7 +50,7 @@ public final class Lowering {
     Stage stage = new Lowering(analyzer).lower(relation, demand);
     if (demand.ordered()) {
       new Orders(analyzer, relation, stage).makeTotal();
-      stage.sort(stage.ordering().keys(), true);
+      stage.sort(stage.ordering().keys());
     }
     return stage.finish();
   }

@@ -4,6 +4,7 @@ import dev.kindling.internal.plan.ColumnNames;
 import dev.kindling.internal.plan.Expression;
 import dev.kindling.internal.plan.Expression.SortKey;
 import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.plan.Plans;
 import dev.kindling.internal.plan.SqlToken;
 import dev.kindling.internal.plan.Symbolic.Slot;
 import java.util.Collection;
@@ -122,10 +123,34 @@ final class Stage {
     projection.then(operator);
   }
 
-  void sort(List<SortKey> keys, boolean global) {
+  /**
+   * Spark computes a sort's input twice, first to sample it. A shuffle keeps functions out of that.
+   */
+  void sort(List<SortKey> keys) {
+    List<SortKey> stored = stored(keys);
+    List<Expression> values = stored.stream().map(SortKey::value).toList();
+    projection.then(
+        plan ->
+            new Plan.Sort(
+                Plans.endsWithFunction(plan) ? new Plan.Repartition(plan, null, values) : plan,
+                stored,
+                true));
+  }
+
+  void sortEachPartition(List<SortKey> keys) {
+    List<SortKey> stored = stored(keys);
+    projection.then(plan -> new Plan.Sort(plan, stored, false));
+  }
+
+  /** A top-k, for which Spark samples nothing. */
+  void keepFirst(List<SortKey> keys, int rows) {
+    List<SortKey> stored = stored(keys);
+    projection.then(plan -> new Plan.Limit(new Plan.Sort(plan, stored, true), rows));
+  }
+
+  private List<SortKey> stored(List<SortKey> keys) {
     flush(keys);
-    List<SortKey> resolved = keys.stream().map(key -> key.map(projection::resolve)).toList();
-    projection.then(plan -> new Plan.Sort(plan, resolved, global));
+    return keys.stream().map(key -> key.map(projection::resolve)).toList();
   }
 
   /** Goes on from an operator that has other columns, among which are all that are in use. */

@@ -175,8 +175,7 @@ final class StepLowering implements Step.Visitor<Stage> {
   }
 
   private Stage top(List<SortKey> keys, int rows) {
-    stage().sort(keys, true);
-    stage().then(plan -> new Plan.Limit(plan, rows));
+    stage().keepFirst(keys, rows);
     return stage();
   }
 

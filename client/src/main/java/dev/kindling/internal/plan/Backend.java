@@ -15,6 +15,9 @@ public interface Backend {
   /** Whether a query that ends in a limit takes the partitions in turn, with no shuffle. */
   boolean collectsLimitsInOrder();
 
+  /** Over how many tasks a function's groups should be spread, for the cluster as it is now. */
+  int tasksForGroups();
+
   /** A seed for a random function that was given none. */
   long newSeed();
 

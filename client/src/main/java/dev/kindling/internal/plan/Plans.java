@@ -29,6 +29,31 @@ public final class Plans {
     return finished.stream();
   }
 
+  /** Whether the tasks that give a plan's rows may also run a function on frames. */
+  public static boolean endsWithFunction(Plan root) {
+    Deque<Plan> open = new ArrayDeque<>(List.of(root));
+    while (!open.isEmpty()) {
+      Plan plan = open.pop();
+      if (plan instanceof Plan.Run) {
+        return true;
+      }
+      if (!gathersRows(plan)) {
+        open.addAll(plan.inputs());
+      }
+    }
+    return false;
+  }
+
+  /** A join is not among these, since a broadcast one runs in the tasks of its other side. */
+  private static boolean gathersRows(Plan plan) {
+    return plan instanceof Plan.Repartition
+        || plan instanceof Plan.Aggregate
+        || plan instanceof Plan.Distinct
+        || plan instanceof Plan.Limit
+        || plan instanceof Plan.Chain
+        || (plan instanceof Plan.Sort sort && sort.global());
+  }
+
   /** The rows of all pieces in turn. The tree is balanced, so that many pieces stay shallow. */
   public static Plan unionAll(List<Plan> pieces) {
     return combine(pieces, SetKind.UNION_ALL);

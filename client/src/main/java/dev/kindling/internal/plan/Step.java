@@ -298,7 +298,8 @@ public sealed interface Step {
   }
 
   /** Runs a job on each partition or, with cuts, on each set of rows that are equal in them. */
-  record Apply(Relation input, String verb, Job.OfTable job, List<String> cuts) implements Step {
+  record Apply(Relation input, String verb, Job.OfTable job, List<String> cuts, Spread spread)
+      implements Step {
     @Override
     public <R> R accept(Visitor<R> visitor) {
       return visitor.visit(this);
@@ -311,7 +312,8 @@ public sealed interface Step {
   }
 
   /** As {@link Apply}, for a job that gives the rows that it takes, with other columns. */
-  record AddColumns(Relation input, String verb, Job.AddColumns job, List<String> cuts)
+  record AddColumns(
+      Relation input, String verb, Job.AddColumns job, List<String> cuts, Spread spread)
       implements Step {
     @Override
     public <R> R accept(Visitor<R> visitor) {

@@ -29,6 +29,9 @@ public final class FileReads {
   private static final Set<String> FILES =
       Set.of("parquet", "orc", "avro", "csv", "json", "xml", "text", "binaryfile");
 
+  /** Spark would read these files whole for each request that names them with no schema. */
+  private static final Set<String> INFERRED_FROM_ROWS = Set.of("json", "xml");
+
   private static final int FEW = 20;
 
   private FileReads() {}
@@ -100,7 +103,7 @@ public final class FileReads {
         return JsonRead.exactly(files, schema, all);
       }
     }
-    if (note == null) {
+    if (note == null && !INFERRED_FROM_ROWS.contains(name)) {
       return SqlRelation.read(format, schema, all, resolved).plan();
     }
     Schema columns = schema != null ? schema : files.describe(format, null, all);

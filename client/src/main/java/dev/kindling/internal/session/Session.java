@@ -1,5 +1,6 @@
 package dev.kindling.internal.session;
 
+import com.google.common.base.Suppliers;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.connect.Endpoint;
@@ -20,6 +21,7 @@ import java.io.Serializable;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +38,7 @@ public final class Session implements Backend, AutoCloseable {
   private final PlanAnalyzer analyzer;
   private final Commands commands;
   private final SessionConf conf;
+  private final Supplier<Boolean> oneMachine = Suppliers.memoize(this::isOneMachine);
 
   public Session(Transport transport, Endpoint endpoint, Extras extras, SessionOptions options) {
     this.transport = transport;
@@ -49,6 +52,10 @@ public final class Session implements Backend, AutoCloseable {
     DriverTasks driver = new DriverTasks(queries, transport, new ActionWriter(plans.writer()));
     this.commands = new Commands(queries, analyzer, driver, features);
     this.conf = new SessionConf(transport);
+  }
+
+  private boolean isOneMachine() {
+    return conf.get("spark.master").orElse("").matches("local(\\[.*)?");
   }
 
   public String version() {
@@ -92,6 +99,11 @@ public final class Session implements Backend, AutoCloseable {
   @Override
   public boolean collectsLimitsInOrder() {
     return features.collectsLimitsInOrder();
+  }
+
+  @Override
+  public int tasksForGroups() {
+    return ClusterSize.of(explain(ClusterSize.QUESTION)).tasksForGroups(oneMachine.get());
   }
 
   @Override

@@ -13,6 +13,7 @@ import dev.kindling.internal.plan.Expression;
 import dev.kindling.internal.plan.Expressions;
 import dev.kindling.internal.plan.Layout;
 import dev.kindling.internal.plan.Relation;
+import dev.kindling.internal.plan.Spread;
 import dev.kindling.internal.plan.Step;
 import dev.kindling.internal.plan.Symbolic;
 import dev.kindling.internal.plan.WindowSpec;
@@ -31,7 +32,7 @@ import java.util.stream.Stream;
  * @param rows the table, with any column that only serves to tell groups apart
  * @param cuts the columns that are equal within a group
  */
-record Gathering(TableState rows, List<String> cuts, Source source) {
+record Gathering(TableState rows, List<String> cuts, Spread spread, Source source) {
   static Gathering of(TableState table, Job.Shape shape) {
     Description description = table.analyzer().describe(table.relation());
     Schema schema = description.schema();
@@ -45,7 +46,30 @@ record Gathering(TableState rows, List<String> cuts, Source source) {
         shape.takesWholeParts()
             && !keys.isEmpty()
             && liesInOrder(table.analyzer(), table.relation());
-    return new Gathering(table, groups, new Source(schema, schema.size(), keys, keys, packed));
+    return new Gathering(
+        table,
+        groups,
+        spread(table, groups),
+        new Source(schema, schema.size(), keys, keys, packed));
+  }
+
+  /** A repartition is obeyed if only verbs on rows follow it. Else the cluster's size decides. */
+  private static Spread spread(TableState table, List<String> cuts) {
+    if (cuts.isEmpty()) {
+      return Spread.NONE;
+    }
+    Step step = table.relation().step();
+    while (step instanceof Step.Mutate
+        || step instanceof Step.Select
+        || step instanceof Step.Filter
+        || step instanceof Step.Arrange) {
+      step = step.inputs().get(0).step();
+    }
+    if (step instanceof Step.Repartition asked) {
+      boolean keepsGroupsWhole = !asked.keys().isEmpty() && cuts.containsAll(asked.keys());
+      return new Spread(asked.count(), keepsGroupsWhole ? asked.keys() : cuts);
+    }
+    return new Spread(table.backend().tasksForGroups(), cuts);
   }
 
   /**
@@ -65,13 +89,13 @@ record Gathering(TableState rows, List<String> cuts, Source source) {
     // Each of these refuses names that Spark would confuse.
     ColumnNames unused = rows.columns();
     unused = ColumnNames.of(job.output().names());
-    Step step = new Step.Apply(rows.relation(), verb, job, cuts);
+    Step step = new Step.Apply(rows.relation(), verb, job, cuts, spread);
     return rows.then(step, Description.of(job.output()), List.of());
   }
 
   /** The same rows and groups, with the job's columns. */
   TableState add(String verb, Job.AddColumns job) {
-    Step step = new Step.AddColumns(rows.relation(), verb, job, cuts);
+    Step step = new Step.AddColumns(rows.relation(), verb, job, cuts, spread);
     return rows.then(step, Description.of(job.output()), rows.groups());
   }
 
@@ -93,6 +117,7 @@ record Gathering(TableState rows, List<String> cuts, Source source) {
     return new Gathering(
         ColumnVerbs.add(table, Map.of(cut, representative)),
         List.of(cut),
+        spread(table, List.of(cut)),
         new Source(all, schema.size(), keys, List.of(schema.size()), false));
   }
 

@@ -45,6 +45,10 @@ public enum Layout {
     return width;
   }
 
+  public boolean isInteger() {
+    return this == BYTE || this == SHORT || this == INT || this == LONG;
+  }
+
   public Object allocate(int count) {
     return switch (this) {
       case BYTE -> new byte[count];

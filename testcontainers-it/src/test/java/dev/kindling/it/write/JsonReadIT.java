@@ -1,5 +1,6 @@
 package dev.kindling.it.write;
 
+import static dev.kindling.Functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -51,6 +52,17 @@ class JsonReadIT extends SparkTest {
     assertThatThrownBy(() -> spark.read().json(path))
         .isInstanceOf(QueryException.class)
         .hasMessageContaining("a.json: a line holds more than one JSON value");
+  }
+
+  @Test
+  void theColumnsAreFoundOnce() throws IOException {
+    Table read = spark.read().json(write("{\"a\":1,\"b c\":{\"d.e\":[0.5]}}"));
+    Path file = Files.writeString(folder.resolve("day=1/a.json"), "what would fail an inference");
+    Table derived = read.mutate("twice", col("a").times(2));
+    assertThat(derived.schema().names()).containsExactly("a", "b c", "day", "twice");
+    Files.writeString(file, "{\"a\":2,\"b c\":{\"d.e\":[1.5]}}");
+    assertThat(rows(derived.select("twice", "day"))).containsExactly("4 1");
+    assertThat(rows(derived).get(0)).contains("[1.5]");
   }
 
   @Test

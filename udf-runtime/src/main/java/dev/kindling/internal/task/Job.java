@@ -41,15 +41,15 @@ public sealed interface Job extends Serializable {
   }
 
   /** Packs rows into blocks by the hash of their keys, for a shuffle that costs by the block. */
-  record Pack(String name, Source source) implements OfTable {
+  record Pack(String name, Source source, int tasks) implements OfTable {
     /** The job whose blocks another one takes. */
-    public static Pack before(OfTable job) {
-      return new Pack(job.name() + ".pack", job.source());
+    public static Pack before(OfTable job, int tasks) {
+      return new Pack(job.name() + ".pack" + tasks, job.source(), tasks);
     }
 
     @Override
     public int batchRows() {
-      return Packer.ROUND_ROWS;
+      return Packer.roundRows(tasks);
     }
 
     @Override

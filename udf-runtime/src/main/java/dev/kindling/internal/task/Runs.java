@@ -10,7 +10,7 @@ final class Runs {
   private final StructVector rows;
   private final int[] starts;
 
-  private Runs(StructVector unsorted, int[] numbers, int count) {
+  Runs(StructVector unsorted, int[] numbers, int count) {
     starts = new int[count + 1];
     for (int number : numbers) {
       starts[number + 1]++;
@@ -26,12 +26,10 @@ final class Runs {
     rows = unsorted.take(order);
   }
 
-  /** By some bits of the hash of the keys, from bit {@code shift} up. */
-  static Runs byHash(StructVector rows, StructVector keys, int shift, int bits) {
-    return new Runs(rows, hashBits(keys.keyHashes(), shift, bits), 1 << bits);
-  }
-
-  /** As {@link #byHash}, but the rows of the one key {@code apart} make a further, last run. */
+  /**
+   * By some bits of the hash of the keys, from bit {@code shift} up. The rows of the one key {@code
+   * apart} make a further, last run.
+   */
   static Runs byHashBut(
       StructVector rows, StructVector keys, int shift, int bits, StructVector apart) {
     long[] hashes = keys.keyHashes();
@@ -91,8 +89,8 @@ final class Runs {
     }
 
     private int find(int row) {
-      // The low bits chose the bucket, so all these rows share them.
-      int slot = (int) (hashes[row] >>> 32) & (slots.length - 1);
+      // The lowest and the highest bits chose the bucket, so all these rows share them.
+      int slot = (int) (hashes[row] >>> 20) & (slots.length - 1);
       while (slots[slot] != 0
           && !(hashes[row] == hashes[slots[slot] - 1]
               && (exact || keys.sameKey(row, keys, slots[slot] - 1)))) {

@@ -13,7 +13,7 @@ public final class Tasks {
   public static Iterator<StructVector> run(
       Job.OfTable job, Lookahead<StructVector> input, Host host) {
     if (job instanceof Job.Pack pack) {
-      return new Packer(input, pack.source(), host.partition());
+      return new Packer(input, pack, host.partition());
     }
     GroupCursor cursor = new GroupCursor(input, job.source(), host);
     if (job instanceof Job.Apply apply) {

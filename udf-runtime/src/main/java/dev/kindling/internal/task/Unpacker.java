@@ -92,7 +92,7 @@ final class Unpacker extends Lookahead<StructVector> {
     return bucket < 0
         ? null
         : new Pile(
-            Lookahead.of(() -> nextBucket() == bucket ? nextBlock() : null), Packer.BUCKET_BITS);
+            Lookahead.of(() -> nextBucket() == bucket ? nextBlock() : null), Buckets.USED_BITS);
   }
 
   private int nextBucket() {
@@ -103,11 +103,11 @@ final class Unpacker extends Lookahead<StructVector> {
       shuffled = input.next();
       position = 0;
     }
-    return (int) ((FixedVector) shuffled.child(0)).longAt(position);
+    return (int) ((FixedVector) shuffled.child(1)).longAt(position);
   }
 
   private byte[] nextBlock() {
-    BytesVector blocks = (BytesVector) shuffled.child(2);
+    BytesVector blocks = (BytesVector) shuffled.child(3);
     position++;
     return blocks.size() == 1 ? blocks.data() : blocks.bytesAt(position - 1);
   }

@@ -36,7 +36,10 @@ class UnpackerTest {
                 .boxed()
                 .flatMap(
                     part ->
-                        new Packer(once(input.slice(part * 1000, part * 1000 + 1000)), source, part)
+                        new Packer(
+                                once(input.slice(part * 1000, part * 1000 + 1000)),
+                                new Job.Pack("pack", source, 8),
+                                part)
                             .stream())
                 .map(Frames::wrap)
                 .toList());

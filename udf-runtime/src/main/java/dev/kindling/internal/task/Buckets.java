@@ -1,0 +1,93 @@
+package dev.kindling.internal.task;
+
+import dev.kindling.internal.vector.FixedVector;
+import dev.kindling.internal.vector.StructVector;
+import dev.kindling.internal.vector.Vector;
+import java.util.Arrays;
+
+/**
+ * Which bucket of a packed shuffle takes a key, and which task takes a bucket. Every task has as
+ * many buckets, and the lowest bits of a key's hash choose among them.
+ */
+final class Buckets {
+  /** With fewer, a bucket's rows outgrow the processor's cache; with more, blocks get small. */
+  private static final int WANTED = 512;
+
+  /** No more bits of a key's hash than these are the same throughout a bucket. */
+  static final int USED_BITS = Integer.numberOfTrailingZeros(WANTED);
+
+  private final int tasks;
+  private final int bits;
+  private final int[] addresses;
+
+  Buckets(int tasks) {
+    this.tasks = tasks;
+    this.bits = Integer.numberOfTrailingZeros(Integer.highestOneBit(Math.max(1, WANTED / tasks)));
+    this.addresses = new int[tasks];
+    Arrays.fill(addresses, -1);
+    for (int address = 0, missing = tasks; missing > 0; address++) {
+      int task = Math.floorMod(murmur(address), tasks);
+      if (addresses[task] < 0) {
+        addresses[task] = address;
+        missing--;
+      }
+    }
+  }
+
+  int count() {
+    return tasks << bits;
+  }
+
+  int task(int bucket) {
+    return bucket >> bits;
+  }
+
+  /**
+   * A number that Spark's shuffle sends to this bucket's task. A server that hashes in another way
+   * spreads the buckets less evenly, and gives the same result.
+   */
+  int address(int bucket) {
+    return addresses[task(bucket)];
+  }
+
+  /** The bucket of each row of the key columns. */
+  int[] of(StructVector keys) {
+    long[] hashes = keys.keyHashes();
+    FixedVector numbers =
+        keys.schema().size() == 1
+                && keys.child(0) instanceof FixedVector fixed
+                && fixed.layout().isInteger()
+            ? fixed
+            : null;
+    int[] buckets = new int[hashes.length];
+    for (int row = 0; row < buckets.length; row++) {
+      int task =
+          numbers == null || numbers.isNull(row) ? scaled(hashes[row]) : dealt(numbers.longAt(row));
+      buckets[row] = (task << bits) | ((int) hashes[row] & ((1 << bits) - 1));
+    }
+    return buckets;
+  }
+
+  /**
+   * Ids and dates mostly follow each other, so they are dealt out like cards. Each round starts at
+   * a task of its own, which makes numbers with gaps fare no worse than by a hash.
+   */
+  private int dealt(long number) {
+    long round = number / tasks;
+    int task = (int) Math.abs(number - round * tasks) + scaled(Vector.mix(0, round));
+    return task < tasks ? task : task - tasks;
+  }
+
+  private int scaled(long hash) {
+    return (int) (((hash >>> 32) * tasks) >>> 32);
+  }
+
+  /** MurmurHash3 of one int with the seed 42, which is SQL's {@code hash}. */
+  private static int murmur(int value) {
+    int hash = 42 ^ (Integer.rotateLeft(value * 0xcc9e2d51, 15) * 0x1b873593);
+    hash = (Integer.rotateLeft(hash, 13) * 5 + 0xe6546b64) ^ Integer.BYTES;
+    hash = (hash ^ (hash >>> 16)) * 0x85ebca6b;
+    hash = (hash ^ (hash >>> 13)) * 0xc2b2ae35;
+    return hash ^ (hash >>> 16);
+  }
+}
