@@ -34,6 +34,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Assume;
 import net.jqwik.api.EdgeCasesMode;
@@ -150,6 +151,19 @@ class ArrowIpcTest {
                             new Blocks().pack(rows, 0, cut),
                             new Blocks().pack(rows, cut, rows.size())))))
         .isEqualTo(frame);
+  }
+
+  @Property(tries = 200, seed = "20261231", edgeCases = EdgeCasesMode.NONE)
+  void runsOfBlocksKeepEachRowAtItsPlace(@ForAll("frames") Frame frame) {
+    int size = frame.rowCount();
+    int[] reversed = IntStream.range(0, size).map(row -> size - 1 - row).toArray();
+    var rows = Frames.unwrap(frame);
+    byte[][] blocks =
+        new Blocks().packRuns(rows, reversed, new int[] {0, size / 3, size / 3, size});
+    assertThat(blocks[1]).isEmpty();
+    List<byte[]> filled = Stream.of(blocks).filter(block -> block.length > 0).toList();
+    assertThat(Frames.wrap(new Blocks().unpack(frame.schema(), filled)))
+        .isEqualTo(Frames.wrap(rows.take(reversed)));
   }
 
   @Property(tries = 100, seed = "20261231", edgeCases = EdgeCasesMode.NONE)

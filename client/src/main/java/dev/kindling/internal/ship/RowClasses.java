@@ -4,10 +4,10 @@ import com.google.common.cache.CacheBuilder;
 import com.google.common.cache.CacheLoader;
 import com.google.common.cache.LoadingCache;
 import com.google.protobuf.ByteString;
+import dev.kindling.internal.spark.FlatBatch;
 import dev.kindling.internal.spark.FlatRows;
 import dev.kindling.internal.task.Job;
 import dev.kindling.internal.transport.Transport;
-import dev.kindling.internal.vector.StructBuilder;
 import dev.kindling.internal.vector.StructVector;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -19,7 +19,7 @@ import org.objectweb.asm.commons.GeneratorAdapter;
 /** Generates the subclasses of {@link FlatRows} that a job's input and output need. */
 public final class RowClasses {
   private static final Type OBJECT = Type.getType(Object.class);
-  private static final Type BUILDER = Type.getType(StructBuilder.class);
+  private static final Type BATCH = Type.getType(FlatBatch.class);
   private static final Type VECTOR = Type.getType(StructVector.class);
 
   private static final LoadingCache<String, Transport.Artifact> INPUTS =
@@ -56,7 +56,8 @@ public final class RowClasses {
 
   private Transport.Artifact input(String shape) {
     constructor();
-    GeneratorAdapter addTo = method("addTo", Type.VOID_TYPE, BUILDER);
+    GeneratorAdapter store =
+        method("store", Type.VOID_TYPE, BATCH, Type.getType(Object[].class), Type.INT_TYPE);
     for (int i = 0; i < shape.length(); i++) {
       String name = FlatRows.accessor(i);
       Type type = shape.charAt(i) == 'L' ? OBJECT : Type.getType(shape.substring(i, i + 1));
@@ -75,15 +76,26 @@ public final class RowClasses {
       setter.putField(base, "present", Type.LONG_TYPE);
       finish(setter);
 
-      // add(rows, i, this.c);
-      addTo.loadThis();
-      addTo.loadArg(0);
-      addTo.push(i);
-      addTo.loadThis();
-      addTo.getField(self, name, type);
-      addTo.invokeVirtual(self, signature("add", Type.VOID_TYPE, BUILDER, Type.INT_TYPE, type));
+      if (type.equals(OBJECT)) {
+        // batch.addObject(i, this.c);
+        store.loadArg(0);
+        store.push(i);
+        store.loadThis();
+        store.getField(self, name, type);
+        store.invokeVirtual(BATCH, signature("addObject", Type.VOID_TYPE, Type.INT_TYPE, OBJECT));
+      } else {
+        // ((type[]) arrays[i])[row] = this.c;
+        store.loadArg(1);
+        store.push(i);
+        store.arrayLoad(OBJECT);
+        store.checkCast(Type.getType("[" + type.getDescriptor()));
+        store.loadArg(2);
+        store.loadThis();
+        store.getField(self, name, type);
+        store.arrayStore(type);
+      }
     }
-    finish(addTo);
+    finish(store);
     return artifact();
   }
 

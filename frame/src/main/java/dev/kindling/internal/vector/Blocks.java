@@ -7,6 +7,7 @@ import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Packs rows into bytes, column by column, for a shuffle. Blocks live only inside one query, so the
@@ -15,18 +16,112 @@ import java.util.List;
 public final class Blocks {
   private static final int HEADER_BYTES = 2 * Integer.BYTES;
 
+  private static final byte NO_NULLS = 0;
+
   private final Narrower narrower = new Narrower();
-  private ByteBuffer draft = ByteBuffer.allocate(0);
+  private byte[] drafts = {};
 
   public byte[] pack(Vector vector, int from, int to) {
-    int limit =
-        VectorBuilder.checkedSize(HEADER_BYTES + Long.BYTES + largestSize(vector, from, to));
-    if (draft.capacity() < limit) {
-      draft = littleEndian(new byte[limit]);
+    int room = VectorBuilder.checkedSize(room(vector, from, to));
+    reserve(room);
+    ByteBuffer block = begin(vector, from, to, 0, room);
+    write(vector, from, to, block);
+    return finish(block);
+  }
+
+  /**
+   * Moves each row to its place, and packs each run of places as a block. It goes a column at a
+   * time, which stays in the processor's cache.
+   *
+   * @param starts where each run starts, and where the last ends
+   * @return the blocks, with no bytes for an empty run
+   */
+  public byte[][] packRuns(StructVector rows, int[] places, int[] starts) {
+    Vector[] columns = new Vector[rows.schema().size()];
+    int[] order = null;
+    for (int i = 0; i < columns.length; i++) {
+      columns[i] = rows.child(i);
+      if (!isMovedAsWritten(columns[i])) {
+        order = order == null ? inverse(places) : order;
+        columns[i] = columns[i].take(order);
+      }
     }
-    draft.clear().putInt(to - from).putInt((int) vector.byteSize(from, to));
-    write(vector, from, to);
-    return Arrays.copyOf(draft.putLong(0).array(), draft.position());
+    @Nullable ByteBuffer[] blocks =
+        beginEach(StructVector.of(rows.schema(), rows.size(), columns), starts);
+    for (int i = 0; i < columns.length; i++) {
+      boolean held = isMovedAsWritten(rows.child(i));
+      if (held) {
+        narrower.hold(((FixedVector) columns[i]).array(), places);
+      }
+      for (int run = 0; run < blocks.length; run++) {
+        ByteBuffer block = blocks[run];
+        if (block != null && held) {
+          narrower.writeHeld(starts[run], starts[run + 1], block.put(NO_NULLS));
+        } else if (block != null) {
+          write(columns[i], starts[run], starts[run + 1], block);
+        }
+      }
+    }
+    return Arrays.stream(blocks).map(this::finish).toArray(byte[][]::new);
+  }
+
+  private static boolean isMovedAsWritten(Vector column) {
+    return column instanceof FixedVector fixed
+        && Narrower.takes(fixed.layout())
+        && fixed.nulls() == null;
+  }
+
+  /** The row at each place. */
+  public static int[] inverse(int[] places) {
+    int[] order = new int[places.length];
+    for (int row = 0; row < places.length; row++) {
+      order[places[row]] = row;
+    }
+    return order;
+  }
+
+  /** Gives each run that has rows its own room in the work space. */
+  private @Nullable ByteBuffer[] beginEach(StructVector rows, int[] starts) {
+    @Nullable ByteBuffer[] blocks = new ByteBuffer[starts.length - 1];
+    int[] ends = new int[starts.length];
+    for (int run = 0; run < blocks.length; run++) {
+      long room = starts[run] == starts[run + 1] ? 0 : room(rows, starts[run], starts[run + 1]);
+      ends[run + 1] = VectorBuilder.checkedSize(ends[run] + room);
+    }
+    reserve(ends[blocks.length]);
+    for (int run = 0; run < blocks.length; run++) {
+      if (ends[run] < ends[run + 1]) {
+        blocks[run] =
+            begin(rows, starts[run], starts[run + 1], ends[run], ends[run + 1]).put(NO_NULLS);
+      }
+    }
+    return blocks;
+  }
+
+  private static long room(Vector vector, int from, int to) {
+    return HEADER_BYTES + Long.BYTES + largestSize(vector, from, to);
+  }
+
+  private void reserve(int bytes) {
+    if (drafts.length < bytes) {
+      drafts = new byte[VectorBuilder.checkedSize(bytes + bytes / 8L)];
+    }
+  }
+
+  private ByteBuffer begin(Vector vector, int from, int to, int start, int end) {
+    return ByteBuffer.wrap(drafts)
+        .slice(start, end - start)
+        .order(ByteOrder.LITTLE_ENDIAN)
+        .putInt(to - from)
+        .putInt((int) vector.byteSize(from, to));
+  }
+
+  private byte[] finish(@Nullable ByteBuffer block) {
+    if (block == null) {
+      return new byte[0];
+    }
+    int start = block.putLong(0).arrayOffset();
+    return Arrays.copyOfRange(drafts, start, start + block.position());
   }
 
   /** About how many bytes a block's rows take once they are unpacked. */
@@ -66,9 +161,9 @@ public final class Blocks {
     return size + vector.byteSize(from, to) + (vector instanceof BytesVector ? 4 : 0);
   }
 
-  private void write(Vector vector, int from, int to) {
+  private void write(Vector vector, int from, int to, ByteBuffer draft) {
     BitSet nulls = vector.nulls();
-    draft.put(nulls == null ? (byte) 0 : (byte) 1);
+    draft.put(nulls == null ? NO_NULLS : (byte) 1);
     if (nulls != null) {
       draft.put(Arrays.copyOf(nulls.get(from, to).toByteArray(), (to - from + 7) / 8));
     }
@@ -82,16 +177,16 @@ public final class Blocks {
       draft.put(bytes.data(), ends[from], ends[to] - ends[from]);
     } else if (vector instanceof ListVector list) {
       narrower.write(list.offsets(), from, to - from + 1, draft);
-      write(list.child(), list.offsets()[from], list.offsets()[to]);
+      write(list.child(), list.offsets()[from], list.offsets()[to], draft);
     } else if (vector instanceof StructVector struct) {
       for (int i = 0; i < struct.schema().size(); i++) {
-        write(struct.child(i), from, to);
+        write(struct.child(i), from, to, draft);
       }
     }
   }
 
   private void read(ByteBuffer block, int count, VectorBuilder builder) {
-    if (block.get() != 0) {
+    if (block.get() != NO_NULLS) {
       int length = (count + 7) / 8;
       BitSet nulls = BitSet.valueOf(block.slice(block.position(), length));
       block.position(block.position() + length);
@@ -102,7 +197,7 @@ public final class Blocks {
     if (builder instanceof FixedBuilder fixed) {
       Object array = fixed.extend(count);
       if (Narrower.takes(fixed.layout())) {
-        narrower.read(block, array, fixed.size - count, count);
+        Narrower.read(block, array, fixed.size - count, count);
       } else {
         fixed.layout().read(block, array, fixed.size - count, count);
       }
@@ -110,10 +205,10 @@ public final class Blocks {
       for (int i = 0; i < ((DataType.Struct) struct.type).schema().size(); i++) {
         read(block, count, struct.child(i));
       }
-      struct.size += count;
+      struct.endRows(count);
     } else {
       int[] ends = new int[count + 1];
-      narrower.read(block, ends, 0, count + 1);
+      Narrower.read(block, ends, 0, count + 1);
       if (builder instanceof ListBuilder list) {
         read(block, ends[count] - ends[0], list.child());
         list.endRows(ends, 0, count);

@@ -103,8 +103,10 @@ public final class FixedBuilder extends VectorBuilder {
     return layout;
   }
 
-  /** Adds rows for the caller to fill, and gives the array that ends with them. */
-  Object extend(int count) {
+  /**
+   * Adds rows that the caller fills, and gives the array, which stays the same up to the capacity.
+   */
+  public Object extend(int count) {
     reserve(count);
     size += count;
     return array;
@@ -128,7 +130,7 @@ public final class FixedBuilder extends VectorBuilder {
     if (size != capacity) {
       resize(size);
     }
-    return new FixedVector(type, size, nulls(), array);
+    return new FixedVector(type, layout, size, nulls(), array);
   }
 
   @Override

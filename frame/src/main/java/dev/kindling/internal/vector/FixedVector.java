@@ -18,8 +18,12 @@ public final class FixedVector extends Vector {
   private final Object array;
 
   public FixedVector(DataType type, int size, @Nullable BitSet nulls, Object array) {
+    this(type, Objects.requireNonNull(Layout.of(type)), size, nulls, array);
+  }
+
+  FixedVector(DataType type, Layout layout, int size, @Nullable BitSet nulls, Object array) {
     super(type, size, nulls);
-    this.layout = Objects.requireNonNull(Layout.of(type));
+    this.layout = layout;
     this.array = array;
   }
 
@@ -107,7 +111,7 @@ public final class FixedVector extends Vector {
 
   @Override
   public Vector take(int[] rows) {
-    return new FixedVector(type(), rows.length, nullsAt(rows), layout.gather(array, rows));
+    return new FixedVector(type(), layout, rows.length, nullsAt(rows), layout.gather(array, rows));
   }
 
   @Override
@@ -118,7 +122,8 @@ public final class FixedVector extends Vector {
     Object part = layout.allocate(to - from);
     layout.copy(array, from, part, 0, to - from);
     BitSet nulls = nulls();
-    return new FixedVector(type(), to - from, nulls == null ? null : nulls.get(from, to), part);
+    return new FixedVector(
+        type(), layout, to - from, nulls == null ? null : nulls.get(from, to), part);
   }
 
   @Override

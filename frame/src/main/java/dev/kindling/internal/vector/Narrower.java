@@ -27,39 +27,6 @@ final class Narrower {
 
   /** The block's array must have a long's room after the run, here and when it is read. */
   void write(Object array, int from, int count, ByteBuffer block) {
-    long[] values = bitsOf(array, from, count);
-    long first = count == 0 ? 0 : values[0];
-    long differing = 0;
-    for (int i = 0; i < count; i++) {
-      differing |= values[i] ^ first;
-    }
-    int shift = Long.numberOfTrailingZeros(differing) % Long.SIZE;
-    int width = (Long.SIZE - Long.numberOfLeadingZeros(differing >>> shift) + 7) / 8;
-    block.put((byte) shift).put((byte) width).putLong(first);
-    byte[] bytes = block.array();
-    int at = block.arrayOffset() + block.position();
-    for (int i = 0; i < count && width > 0; i++, at += width) {
-      LONGS.set(bytes, at, (values[i] ^ first) >>> shift);
-    }
-    block.position(at - block.arrayOffset());
-  }
-
-  void read(ByteBuffer block, Object array, int from, int count) {
-    int shift = block.get();
-    int width = block.get();
-    long first = block.getLong();
-    long mask = width == Long.BYTES ? -1 : (1L << (8 * width)) - 1;
-    long[] values = room(count);
-    byte[] bytes = block.array();
-    int at = block.arrayOffset() + block.position();
-    for (int i = 0; i < count; i++, at += width) {
-      values[i] = first ^ (((long) LONGS.get(bytes, at) & mask) << shift);
-    }
-    block.position(at - block.arrayOffset());
-    store(values, array, from, count);
-  }
-
-  private long[] bitsOf(Object array, int from, int count) {
     long[] values = room(count);
     if (array instanceof double[] doubles) {
       for (int i = 0; i < count; i++) {
@@ -72,21 +39,73 @@ final class Narrower {
     } else {
       System.arraycopy(array, from, values, 0, count);
     }
-    return values;
+    writeHeld(0, count, block);
   }
 
-  private static void store(long[] values, Object array, int from, int count) {
+  /** Takes in all of an array for {@link #writeHeld}, each number at its place. */
+  void hold(Object array, int[] places) {
+    long[] values = room(places.length);
     if (array instanceof double[] doubles) {
-      for (int i = 0; i < count; i++) {
-        doubles[from + i] = Double.longBitsToDouble(values[i]);
+      for (int i = 0; i < places.length; i++) {
+        values[places[i]] = Double.doubleToRawLongBits(doubles[i]);
       }
     } else if (array instanceof int[] ints) {
-      for (int i = 0; i < count; i++) {
-        ints[from + i] = (int) values[i];
+      for (int i = 0; i < places.length; i++) {
+        values[places[i]] = Integer.toUnsignedLong(ints[i]);
       }
     } else {
-      System.arraycopy(values, 0, array, from, count);
+      long[] longs = (long[]) array;
+      for (int i = 0; i < places.length; i++) {
+        values[places[i]] = longs[i];
+      }
     }
+  }
+
+  void writeHeld(int from, int to, ByteBuffer block) {
+    long[] values = bits;
+    long first = from == to ? 0 : values[from];
+    long differing = 0;
+    for (int i = from; i < to; i++) {
+      differing |= values[i] ^ first;
+    }
+    int shift = Long.numberOfTrailingZeros(differing) % Long.SIZE;
+    int width = (Long.SIZE - Long.numberOfLeadingZeros(differing >>> shift) + 7) / 8;
+    block.put((byte) shift).put((byte) width).putLong(first);
+    byte[] bytes = block.array();
+    int at = block.arrayOffset() + block.position();
+    for (int i = width == 0 ? to : from; i < to; i++, at += width) {
+      LONGS.set(bytes, at, (values[i] ^ first) >>> shift);
+    }
+    block.position(at - block.arrayOffset());
+  }
+
+  static void read(ByteBuffer block, Object array, int from, int count) {
+    int shift = block.get();
+    int width = block.get();
+    long first = block.getLong();
+    long mask = width == Long.BYTES ? -1 : (1L << (8 * width)) - 1;
+    byte[] bytes = block.array();
+    int at = block.arrayOffset() + block.position();
+    int to = from + count;
+    if (array instanceof double[] doubles) {
+      for (int i = from; i < to; i++, at += width) {
+        doubles[i] = Double.longBitsToDouble(first ^ (bitsAt(bytes, at, mask) << shift));
+      }
+    } else if (array instanceof int[] ints) {
+      for (int i = from; i < to; i++, at += width) {
+        ints[i] = (int) (first ^ (bitsAt(bytes, at, mask) << shift));
+      }
+    } else {
+      long[] longs = (long[]) array;
+      for (int i = from; i < to; i++, at += width) {
+        longs[i] = first ^ (bitsAt(bytes, at, mask) << shift);
+      }
+    }
+    block.position(at - block.arrayOffset());
+  }
+
+  private static long bitsAt(byte[] bytes, int at, long mask) {
+    return (long) LONGS.get(bytes, at) & mask;
   }
 
   private long[] room(int count) {

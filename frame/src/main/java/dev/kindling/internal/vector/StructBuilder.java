@@ -30,6 +30,10 @@ public final class StructBuilder extends VectorBuilder {
     size++;
   }
 
+  public void endRows(int count) {
+    size += count;
+  }
+
   /** Adds a row from its values in order. */
   public void addFields(List<?> values) {
     if (values.size() != children.length) {

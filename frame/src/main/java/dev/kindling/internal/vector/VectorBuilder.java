@@ -96,7 +96,7 @@ public abstract sealed class VectorBuilder
   }
 
   /** Marks a row that is added, or about to be, as null. */
-  final void markNull(int row) {
+  public final void markNull(int row) {
     if (nulls == null) {
       nulls = new BitSet();
     }

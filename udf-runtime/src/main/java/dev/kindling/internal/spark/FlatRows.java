@@ -5,10 +5,7 @@ import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.task.Job;
-import dev.kindling.internal.vector.BytesBuilder;
-import dev.kindling.internal.vector.FixedBuilder;
 import dev.kindling.internal.vector.FixedVector;
-import dev.kindling.internal.vector.StructBuilder;
 import dev.kindling.internal.vector.StructVector;
 import java.util.List;
 import java.util.Optional;
@@ -42,11 +39,14 @@ public final class FlatRows {
           || type == Simple.TIME) {
         return Optional.empty();
       }
-      shape.append(
-          type == Simple.LONG ? 'J' : type == Simple.INT ? 'I' : type == Simple.DOUBLE ? 'D' : 'L');
+      shape.append(letter(type));
     }
     return Optional.of(shape.toString())
         .filter(letters -> !letters.isEmpty() && letters.length() <= Long.SIZE);
+  }
+
+  static char letter(DataType type) {
+    return type == Simple.LONG ? 'J' : type == Simple.INT ? 'I' : type == Simple.DOUBLE ? 'D' : 'L';
   }
 
   /** The name of a column's method, which an input column must have too. */
@@ -73,46 +73,17 @@ public final class FlatRows {
     /** A bit for each column that was set. */
     protected long present;
 
-    /** Calls {@code add} for each column. */
-    public abstract void addTo(StructBuilder rows);
-
-    protected final void add(StructBuilder rows, int column, long value) {
-      if (isPresent(rows, column)) {
-        ((FixedBuilder) rows.child(column)).addLong(value);
-      }
-    }
-
-    protected final void add(StructBuilder rows, int column, int value) {
-      add(rows, column, (long) value);
-    }
-
-    protected final void add(StructBuilder rows, int column, double value) {
-      if (isPresent(rows, column)) {
-        ((FixedBuilder) rows.child(column)).addDouble(value);
-      }
-    }
-
-    protected final void add(StructBuilder rows, int column, @Nullable Object value) {
-      if (value instanceof byte[] bytes) {
-        ((BytesBuilder) rows.child(column)).addOwned(bytes);
-      } else {
-        rows.child(column).add(value);
-      }
-    }
-
-    private boolean isPresent(StructBuilder rows, int column) {
-      boolean set = ((present >> column) & 1) != 0;
-      if (!set) {
-        rows.child(column).addNull();
-      }
-      return set;
-    }
+    /**
+     * Stores each number at a row of its column's array, and adds each object to the batch. It must
+     * stay small: once it is inlined into Spark's loop, no bean is allocated.
+     */
+    public abstract void store(FlatBatch batch, Object[] arrays, int row);
   }
 
   /** A row that Spark reads. The boxes of its numbers do not outlive inlining. */
   public abstract static class Out {
-    private final StructVector rows;
-    private final int row;
+    private StructVector rows;
+    private int row;
 
     protected Out(StructVector rows, int row) {
       this.rows = rows;
@@ -121,6 +92,17 @@ public final class FlatRows {
 
     /** Another row of this class. */
     public abstract Out at(StructVector otherRows, int otherRow);
+
+    /** This object, as another row. */
+    final Out movedTo(StructVector otherRows, int otherRow) {
+      @SuppressWarnings("ReferenceEquality") // Storing a reference costs the collector's barrier.
+      boolean other = rows != otherRows;
+      if (other) {
+        rows = otherRows;
+      }
+      row = otherRow;
+      return this;
+    }
 
     protected final @Nullable Object getJ(int column) {
       FixedVector cells = (FixedVector) rows.child(column);

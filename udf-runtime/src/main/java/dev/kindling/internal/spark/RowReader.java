@@ -25,7 +25,7 @@ final class RowReader extends Lookahead<StructVector> {
   private final Schema schema;
   private final int batchRows;
   private final boolean fixedWidth;
-  private StructBuilder batch;
+  private FlatBatch batch;
   private @Nullable Thread waitingThread;
 
   /** Rows that were offered and left to the iterator. No later row may overtake them. */
@@ -40,7 +40,7 @@ final class RowReader extends Lookahead<StructVector> {
             job.batchRows(),
             Integer.highestOneBit(Math.max(1, BATCH_BYTES / 8 / Math.max(1, schema.size()))));
     this.fixedWidth = schema.fields().stream().allMatch(field -> Layout.of(field.type()) != null);
-    this.batch = new StructBuilder(schema, 0);
+    this.batch = new FlatBatch(schema, 0);
   }
 
   static @Nullable RowReader waitingFor(String step) {
@@ -58,13 +58,8 @@ final class RowReader extends Lookahead<StructVector> {
       owed++;
       return false;
     }
-    addFlat(row);
+    batch.add(row);
     return true;
-  }
-
-  private void addFlat(FlatRows.In row) {
-    row.addTo(batch);
-    batch.endRow();
   }
 
   private boolean hasRoomFor(int more) {
@@ -76,14 +71,14 @@ final class RowReader extends Lookahead<StructVector> {
     RowReader outer = WAITING.get();
     WAITING.set(this);
     waitingThread = Thread.currentThread();
-    batch = new StructBuilder(schema, batchRows);
+    batch = new FlatBatch(schema, batchRows);
     try {
       while ((batch.size() == 0 || hasRoomFor(1)) && rows.hasNext()) {
         Object row = rows.next();
         if (row instanceof FlatRows.In flat) {
-          addFlat(flat);
+          batch.add(flat);
         } else {
-          addFields(batch, (Row) row);
+          addFields(batch.forOneRow(), (Row) row);
         }
         owed = Math.max(0, owed - 1);
       }

@@ -18,11 +18,28 @@ final class RowWriter implements Iterator<Object> {
   private StructVector batch = StructVector.of(Schema.of(), 0);
   private int row;
   private final FlatRows.@Nullable Out flat;
+  private final boolean reusing = isReadAtOnce();
 
   /** Gives beans if {@code beanShape} names their class, and else plain rows. */
   RowWriter(Iterator<StructVector> batches, @Nullable String beanShape) {
     this.batches = batches;
     this.flat = beanShape == null ? null : firstBean(beanShape);
+  }
+
+  /**
+   * Spark's own operator has each row read before it asks for the next, so one bean can stand for
+   * all. Another caller, as a sandbox has, may keep rows.
+   */
+  private static boolean isReadAtOnce() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames
+                    .map(StackWalker.StackFrame::getClassName)
+                    .dropWhile(name -> name.startsWith(RowWriter.class.getPackageName()))
+                    .findFirst())
+        .filter("org.apache.spark.sql.execution.MapPartitionsExec"::equals)
+        .isPresent();
   }
 
   private FlatRows.Out firstBean(String shape) {
@@ -40,6 +57,9 @@ final class RowWriter implements Iterator<Object> {
       // A large result is let go before the next is computed.
       batch = batch.size() > 1024 ? batch.slice(0, 0) : batch;
       row = batch.size();
+      if (flat != null) {
+        flat.movedTo(batch, 0);
+      }
       if (!batches.hasNext()) {
         return false;
       }
@@ -54,7 +74,10 @@ final class RowWriter implements Iterator<Object> {
     if (!hasNext()) {
       throw new NoSuchElementException();
     }
-    return flat != null ? flat.at(batch, row++) : fields(batch, row++, true);
+    if (flat == null) {
+      return fields(batch, row++, true);
+    }
+    return reusing ? flat.movedTo(batch, row++) : flat.at(batch, row++);
   }
 
   private static Row fields(StructVector struct, int row, boolean textAsBytes) {

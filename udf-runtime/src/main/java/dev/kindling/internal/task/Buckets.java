@@ -11,7 +11,7 @@ import java.util.Arrays;
  */
 final class Buckets {
   /** With fewer, a bucket's rows outgrow the processor's cache; with more, blocks get small. */
-  private static final int WANTED = 512;
+  private static final int WANTED = 128;
 
   /** No more bits of a key's hash than these are the same throughout a bucket. */
   static final int USED_BITS = Integer.numberOfTrailingZeros(WANTED);

@@ -8,9 +8,12 @@ import java.util.function.ObjIntConsumer;
 /** Rows put in order of a small number that each has, keeping their order otherwise. */
 final class Runs {
   private final StructVector rows;
+  private final int[] places;
   private final int[] starts;
 
-  Runs(StructVector unsorted, int[] numbers, int count) {
+  /** Turns the numbers into the rows' places. */
+  Runs(StructVector rows, int[] numbers, int count) {
+    this.rows = rows;
     starts = new int[count + 1];
     for (int number : numbers) {
       starts[number + 1]++;
@@ -19,11 +22,10 @@ final class Runs {
       starts[i + 1] += starts[i];
     }
     int[] next = starts.clone();
-    int[] order = new int[numbers.length];
-    for (int row = 0; row < numbers.length; row++) {
-      order[next[numbers[row]]++] = row;
+    places = numbers;
+    for (int row = 0; row < places.length; row++) {
+      places[row] = next[numbers[row]]++;
     }
-    rows = unsorted.take(order);
   }
 
   /**
@@ -55,7 +57,9 @@ final class Runs {
   /** The rows with those of equal keys next to each other. */
   static StructVector grouped(StructVector rows, StructVector keys) {
     Groups groups = new Groups(keys);
-    return groups.count == 1 ? rows : new Runs(rows, groups.numbers, groups.count).rows;
+    return groups.count == 1
+        ? rows
+        : new Runs(rows, groups.numbers, groups.count).rowsOf(0, groups.count);
   }
 
   /** Numbers the groups of some keys, with a hash table that holds the first row of each. */
@@ -108,15 +112,19 @@ final class Runs {
     }
   }
 
-  StructVector rowsOf(int run) {
-    return rows.slice(starts[run], starts[run + 1]);
+  /** The rows of the runs from {@code first} to before {@code end}. */
+  StructVector rowsOf(int first, int end) {
+    int[] order = Blocks.inverse(places);
+    boolean all = starts[end] - starts[first] == order.length;
+    return rows.take(all ? order : Arrays.copyOfRange(order, starts[first], starts[end]));
   }
 
   /** Packs each of the first runs that has rows, and gives it with its number. */
-  void forEachBlock(int runs, Blocks blocks, ObjIntConsumer<byte[]> action) {
+  void forEachBlock(int runs, Blocks codec, ObjIntConsumer<byte[]> action) {
+    byte[][] blocks = codec.packRuns(rows, places, Arrays.copyOf(starts, runs + 1));
     for (int i = 0; i < runs; i++) {
-      if (starts[i] < starts[i + 1]) {
-        action.accept(blocks.pack(rows, starts[i], starts[i + 1]), i);
+      if (blocks[i].length > 0) {
+        action.accept(blocks[i], i);
       }
     }
   }

@@ -146,7 +146,7 @@ final class Unpacker extends Lookahead<StructVector> {
         largest = largest == null ? majority(keys) : largest;
         Runs runs = Runs.byHashBut(rows, keys, pile.usedBits(), SPLIT_BITS, largest);
         runs.forEachBlock(spread.length, codec, (block, i) -> spread[i].add(block));
-        StructVector group = runs.rowsOf(spread.length);
+        StructVector group = runs.rowsOf(spread.length, spread.length + 1);
         if (group.size() > 0) {
           return group;
         }

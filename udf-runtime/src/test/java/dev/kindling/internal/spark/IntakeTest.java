@@ -7,7 +7,6 @@ import dev.kindling.frame.Schema;
 import dev.kindling.internal.task.Job;
 import dev.kindling.internal.task.Source;
 import dev.kindling.internal.vector.Frames;
-import dev.kindling.internal.vector.StructBuilder;
 import java.util.Iterator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -33,8 +32,8 @@ class IntakeTest {
     }
 
     @Override
-    public void addTo(StructBuilder rows) {
-      add(rows, 0, id);
+    public void store(FlatBatch batch, Object[] arrays, int row) {
+      ((long[]) arrays[0])[row] = id;
     }
   }
 
