@@ -11,8 +11,8 @@ import dev.kindling.ConnectionException.Reason;
 import dev.kindling.local.launch.JavaCommand;
 import dev.kindling.local.launch.MavenJars;
 import dev.kindling.local.launch.Signals;
+import dev.kindling.local.launch.UserFolders;
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -23,6 +23,7 @@ import java.util.HexFormat;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Properties;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
@@ -50,9 +51,11 @@ public final class Server implements AutoCloseable {
   private final Process process;
   private final Path folder;
   private final String token;
+  private final Optional<ClassArchive> archive;
   private int port;
 
-  private Server(Process process, Path folder, String token) {
+  private Server(Process process, Path folder, String token, Optional<ClassArchive> archive) {
+    this.archive = archive;
     this.process = process;
     this.folder = folder;
     this.token = token;
@@ -121,10 +124,17 @@ public final class Server implements AutoCloseable {
         appender.out.layout.type = PatternLayout
         appender.out.layout.pattern = %d %p %c{1}: %m%n%ex
         """);
-    Path arguments =
-        Files.write(
-            folder.resolve("java.args"),
-            JavaCommand.argumentFile(javaArguments(settings, jars, folder, detached)));
+    // Each set of the user's own dependencies would need a large archive to itself.
+    Optional<ClassArchive> archive =
+        settings.dependencies.isEmpty()
+            ? Optional.of(
+                new ClassArchive(
+                    UserFolders.cache().resolve("spark-classes"), settings.javaHome, jars))
+            : Optional.empty();
+    List<String> options = new ArrayList<>();
+    archive.ifPresent(classes -> options.add(classes.option(folder)));
+    options.addAll(javaArguments(settings, jars, folder, detached));
+    Path arguments = Files.write(folder.resolve("java.args"), JavaCommand.argumentFile(options));
     ProcessBuilder command =
         new ProcessBuilder(settings.javaHome.resolve("bin/java").toString(), "@" + arguments)
             .redirectErrorStream(true)
@@ -154,7 +164,7 @@ public final class Server implements AutoCloseable {
               "SPARK_SCALA_VERSION",
               settings.scalaVersion()));
     }
-    return new Server(command.start(), folder, token);
+    return new Server(command.start(), folder, token, archive);
   }
 
   private static String secret() {
@@ -189,14 +199,8 @@ public final class Server implements AutoCloseable {
 
   private static List<String> javaArguments(
       ServerSettings settings, List<Path> jars, Path folder, boolean detached) throws IOException {
-    for (Class<?> copied : List.of(ServerMain.class, MetastoreDriver.class, Signals.class)) {
-      String name = copied.getName().replace('.', '/') + ".class";
-      Path classFile = folder.resolve("main").resolve(name);
-      Files.createDirectories(classFile.getParent());
-      try (InputStream in = Objects.requireNonNull(copied.getResourceAsStream("/" + name))) {
-        Files.copy(in, classFile);
-      }
-    }
+    ClassFiles.copy(
+        List.of(ServerMain.class, MetastoreDriver.class, Signals.class), folder.resolve("main"));
     List<String> arguments =
         new ArrayList<>(
             OPENED.stream().map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED").toList());
@@ -218,7 +222,7 @@ public final class Server implements AutoCloseable {
             "-Dlog4j2.configurationFile=" + folder.resolve("log4j2.properties").toUri(),
             "-cp",
             JavaCommand.classPath(
-                Stream.concat(Stream.of(folder.resolve("main")), jars.stream()).toList()),
+                Stream.concat(jars.stream(), Stream.of(folder.resolve("main"))).toList()),
             ServerMain.class.getName(),
             folder.toString(),
             Boolean.toString(detached)));
@@ -274,6 +278,7 @@ public final class Server implements AutoCloseable {
 
   @Override
   public void close() {
+    archive.ifPresent(classes -> classes.makeFrom(folder));
     stop(process(), folder);
   }
 

@@ -7,7 +7,8 @@ import java.nio.file.Path;
 public final class UserFolders {
   private UserFolders() {}
 
-  static Path cache() {
+  /** For what can be made again. */
+  public static Path cache() {
     return folder("XDG_CACHE_HOME", ".cache");
   }
 
