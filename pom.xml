@@ -38,7 +38,8 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-12-31T00:00:00Z</project.build.outputTimestamp>
     <spark.version>4.2.0</spark.version>
-    <grpc.version>1.85.1</grpc.version>
+    <!-- From 1.81 on, the OkHttp transport sets up TLS even for a plain connection, which slows a start. -->
+    <grpc.version>1.79.0</grpc.version>
     <!-- Code from protoc 3.25 runs on protobuf-java 3.25 and 4.x alike, so a user may pin either. -->
     <protoc.version>3.25.9</protoc.version>
     <protobuf.version>3.25.9</protobuf.version>
@@ -219,6 +220,18 @@
       </plugins>
     </pluginManagement>
     <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- Otherwise the JVM generates classes for each shape of "a" + b, as a program starts. -->
+              <compilerArgument>-XDstringConcat=inline</compilerArgument>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>

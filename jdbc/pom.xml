@@ -56,6 +56,7 @@
                 <excludes>
                   <exclude>org.jspecify:*</exclude>
                   <exclude>org.checkerframework:*</exclude>
+                  <exclude>org.jetbrains:annotations</exclude>
                   <exclude>org.codehaus.mojo:*</exclude>
                   <exclude>com.google.android:*</exclude>
                   <exclude>com.google.auto.value:*</exclude>
@@ -81,19 +82,11 @@
                   </excludes>
                 </filter>
                 <filter>
-                  <!-- Native code cannot follow a relocation. TLS is then the JDK's. -->
-                  <artifact>io.grpc:grpc-netty-shaded</artifact>
+                  <!-- What only Kotlin's compiler and reflection read. -->
+                  <artifact>*:*</artifact>
                   <excludes>
-                    <exclude>META-INF/native/**</exclude>
-                    <exclude>**/tcnative/**</exclude>
-                    <exclude>**/epoll/**</exclude>
+                    <exclude>**/*.kotlin_*</exclude>
                   </excludes>
-                </filter>
-                <filter>
-                  <artifact>com.google.api.grpc:proto-google-common-protos</artifact>
-                  <includes>
-                    <include>com/google/rpc/*</include>
-                  </includes>
                 </filter>
                 <filter>
                   <!-- Sign-in and clusters, without the rest of the REST API. -->
@@ -132,6 +125,18 @@
                 <relocation>
                   <pattern>io.perfmark</pattern>
                   <shadedPattern>${shaded}.io.perfmark</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>okio</pattern>
+                  <shadedPattern>${shaded}.okio</shadedPattern>
+                </relocation>
+                <relocation>
+                  <pattern>kotlin</pattern>
+                  <shadedPattern>${shaded}.kotlin</shadedPattern>
+                  <!-- No classes, but the texts by which shipping knows a user's own Kotlin. -->
+                  <excludes>
+                    <exclude>%regex[kotlin/(reflect/(jvm|full)/|jvm/internal/Intrinsics\.check)?]</exclude>
+                  </excludes>
                 </relocation>
                 <relocation>
                   <pattern>de.siegmar</pattern>

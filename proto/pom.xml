@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>kindling-proto</artifactId>
-  <description>Spark Connect's messages and stubs, generated into a package of Kindling's own.</description>
+  <description>The messages of Spark Connect that Kindling uses, generated into a package of Kindling's own.</description>
 
   <properties>
     <module.name>dev.kindling.proto</module.name>
@@ -22,13 +22,16 @@
       <groupId>com.google.protobuf</groupId>
       <artifactId>protobuf-java</artifactId>
     </dependency>
+    <!-- For the generated stubs, which only tests use. -->
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-protobuf</artifactId>
+      <optional>true</optional>
     </dependency>
     <dependency>
       <groupId>io.grpc</groupId>
       <artifactId>grpc-stub</artifactId>
+      <optional>true</optional>
     </dependency>
   </dependencies>
 
@@ -62,16 +65,19 @@
         <artifactId>maven-antrun-plugin</artifactId>
         <executions>
           <execution>
-            <!-- Our own package lets Kindling share a classpath with the official client. -->
-            <id>move-package</id>
-            <phase>initialize</phase>
+            <id>prune</id>
+            <phase>generate-sources</phase>
             <goals>
               <goal>run</goal>
             </goals>
             <configuration>
               <target>
-                <replace dir="${project.build.directory}/protos"
-                    token="org.apache.spark.connect.proto" value="dev.kindling.internal.proto"/>
+                <java sourcefile="${project.basedir}/src/build/Prune.java" classpathref="maven.compile.classpath"
+                    fork="true" failonerror="true">
+                  <arg file="${project.basedir}/src/build/used.txt"/>
+                  <arg file="${project.build.directory}/whole.binpb"/>
+                  <arg file="${project.build.directory}/used.binpb"/>
+                </java>
               </target>
             </configuration>
           </execution>
@@ -83,19 +89,59 @@
         <version>3.10.3</version>
         <configuration>
           <protocVersion>${protoc.version}</protocVersion>
-          <sourceDirectories>
-            <sourceDirectory>${project.build.directory}/protos</sourceDirectory>
-          </sourceDirectories>
-          <binaryMavenPlugins>
-            <binaryMavenPlugin>
-              <groupId>io.grpc</groupId>
-              <artifactId>protoc-gen-grpc-java</artifactId>
-              <version>${grpc.version}</version>
-            </binaryMavenPlugin>
-          </binaryMavenPlugins>
+          <incrementalCompilation>false</incrementalCompilation>
+          <ignoreProjectDependencies>true</ignoreProjectDependencies>
+          <importDependencies>
+            <importDependency>
+              <groupId>com.google.protobuf</groupId>
+              <artifactId>protobuf-java</artifactId>
+              <version>${protobuf.version}</version>
+            </importDependency>
+          </importDependencies>
         </configuration>
         <executions>
           <execution>
+            <id>describe-spark</id>
+            <phase>initialize</phase>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+            <configuration>
+              <sourceDirectories>
+                <sourceDirectory>${project.build.directory}/protos</sourceDirectory>
+              </sourceDirectories>
+              <javaEnabled>false</javaEnabled>
+              <outputDescriptorFile>${project.build.directory}/whole.binpb</outputDescriptorFile>
+              <outputDescriptorIncludeImports>true</outputDescriptorIncludeImports>
+            </configuration>
+          </execution>
+          <execution>
+            <id>generate-spark</id>
+            <goals>
+              <goal>generate</goal>
+            </goals>
+            <configuration>
+              <sourceDirectories>
+                <sourceDirectory>${project.build.directory}/none</sourceDirectory>
+              </sourceDirectories>
+              <sourceDescriptorPaths>
+                <sourceDescriptorPath>${project.build.directory}/used.binpb</sourceDescriptorPath>
+              </sourceDescriptorPaths>
+              <excludes>
+                <exclude>google/**</exclude>
+              </excludes>
+              <cleanOutputDirectories>true</cleanOutputDirectories>
+              <binaryMavenPlugins>
+                <binaryMavenPlugin>
+                  <groupId>io.grpc</groupId>
+                  <artifactId>protoc-gen-grpc-java</artifactId>
+                  <version>${grpc.version}</version>
+                </binaryMavenPlugin>
+              </binaryMavenPlugins>
+            </configuration>
+          </execution>
+          <execution>
+            <id>generate-error-details</id>
             <goals>
               <goal>generate</goal>
             </goals>
@@ -108,6 +154,7 @@
         <configuration>
           <failOnWarning>false</failOnWarning>
           <showWarnings>false</showWarnings>
+          <debuglevel>source</debuglevel>
           <compilerArgs combine.self="override"/>
           <annotationProcessorPaths combine.self="override"/>
         </configuration>

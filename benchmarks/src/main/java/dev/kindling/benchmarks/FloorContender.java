@@ -7,6 +7,7 @@ import dev.kindling.internal.transport.TimeoutPolicy;
 import dev.kindling.internal.transport.Transport;
 import java.io.IOException;
 import java.time.Duration;
+import java.util.UUID;
 
 /** The least that a collect can cost: it receives the server's stream and drops it. */
 public final class FloorContender {
@@ -23,7 +24,8 @@ public final class FloorContender {
     Contender.serve(
         () -> {
           double rows = 0;
-          try (Transport.Responses responses = transport.execute(plan.build())) {
+          try (Transport.Responses responses =
+              transport.execute(plan.build(), UUID.randomUUID().toString(), null)) {
             for (var response = responses.next(); response != null; response = responses.next()) {
               rows +=
                   response.getArrowBatch().getChunkIndex() == 0

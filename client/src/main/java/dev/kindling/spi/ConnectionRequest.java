@@ -42,6 +42,11 @@ public record ConnectionRequest(
 
   /** The value of a variable, unless it is unset or blank. */
   public Optional<String> variable(String name) {
+    return variable(environment, name);
+  }
+
+  /** The value of a variable among some, unless it is unset or blank. */
+  public static Optional<String> variable(Map<String, String> environment, String name) {
     return Optional.ofNullable(environment.get(name))
         .map(String::strip)
         .filter(value -> !value.isEmpty());

@@ -315,7 +315,10 @@ class DatabricksIT {
             + PERSONAL_TOKEN
             + ";x-databricks-cluster-id="
             + CLUSTER;
-    assertThat(describe(builder().remote(url))).contains("localhost:" + workspace.port());
+    for (String version : List.of("TLSv1.2", "TLSv1.3")) {
+      workspace.tlsVersion = version;
+      assertThat(describe(builder().remote(url))).contains("localhost:" + workspace.port());
+    }
     assertThatThrownBy(() -> builder().remote(url.replace("localhost", "127.0.0.1")).connect())
         .hasMessageContaining("certificate is not trusted for this host");
     environment.remove("KINDLING_CA_FILE");

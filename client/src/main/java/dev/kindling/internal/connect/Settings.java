@@ -1,5 +1,6 @@
 package dev.kindling.internal.connect;
 
+import dev.kindling.spi.ConnectionRequest;
 import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -22,9 +23,7 @@ public final class Settings {
 
   /** The value of a variable, unless it is unset or blank. */
   public Optional<String> variable(String name) {
-    return Optional.ofNullable(environment.get(name))
-        .map(String::strip)
-        .filter(value -> !value.isEmpty());
+    return ConnectionRequest.variable(environment, name);
   }
 
   /** Whether code, as opposed to the environment, asked for Databricks. */

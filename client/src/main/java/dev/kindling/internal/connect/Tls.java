@@ -25,7 +25,8 @@ public final class Tls {
         : settings.variable("KINDLING_CA_FILE").map(Path::of).orElse(null);
   }
 
-  static SSLContext context(Path pem) {
+  /** Trusts the authorities in a PEM file, and no others. */
+  public static SSLContext context(Path pem) {
     try {
       SSLContext context = SSLContext.getInstance("TLS");
       context.init(null, trusting(pem), null);
@@ -35,7 +36,7 @@ public final class Tls {
     }
   }
 
-  public static TrustManager[] trusting(Path pem) {
+  private static TrustManager[] trusting(Path pem) {
     try (InputStream in = Files.newInputStream(pem)) {
       KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
       store.load(null, null);

@@ -29,7 +29,7 @@ public final class QueryRunner {
   private final Set<ReadAhead> started = ConcurrentHashMap.newKeySet();
   private final ExecutorService threads =
       Executors.newCachedThreadPool(
-          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("kindling-query-%d").build());
+          new ThreadFactoryBuilder().setDaemon(true).setNameFormat("kindling-query").build());
 
   QueryRunner(
       Transport transport, PlanSender plans, SessionOptions options, boolean sessionIsShared) {

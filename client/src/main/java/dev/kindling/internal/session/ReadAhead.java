@@ -93,6 +93,11 @@ public final class ReadAhead implements Transport.Responses {
     }
   }
 
+  @Override
+  public void recycle(ExecutePlanResponse response) {
+    query.recycle(response);
+  }
+
   private synchronized @Nullable ExecutePlanResponse take() throws InterruptedException {
     while (held.isEmpty() && !ended && stopped == null) {
       wait();

@@ -1,6 +1,5 @@
 package dev.kindling.internal.session;
 
-import com.google.protobuf.ByteString;
 import dev.kindling.ConnectionException;
 import dev.kindling.QueryException;
 import dev.kindling.frame.Frame;
@@ -12,6 +11,8 @@ import dev.kindling.internal.util.Lookahead;
 import dev.kindling.internal.vector.Frames;
 import dev.kindling.internal.vector.StructVector;
 import dev.kindling.internal.wire.WireTypes;
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
@@ -21,9 +22,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The batches of a running query, none of them empty. Closing it early cancels the query. */
 public final class Result extends Lookahead<StructVector> implements AutoCloseable {
+  /** The largest batch whose buffer is kept for the next. */
+  private static final int KEPT_BYTES = 8 << 20;
+
   private final Transport.Responses responses;
   private Iterator<StructVector> decoded = Collections.emptyIterator();
   private @Nullable Schema schema;
+  private volatile @Nullable ByteBuffer joined;
   private long rows;
 
   public Result(Transport.Responses responses) {
@@ -71,18 +76,24 @@ public final class Result extends Lookahead<StructVector> implements AutoCloseab
           return batch;
         }
       }
-      ExecutePlanResponse.ArrowBatch first = nextChunk();
-      if (first == null) {
+      ExecutePlanResponse response = nextChunk();
+      if (response == null) {
         return null;
       }
+      ExecutePlanResponse.ArrowBatch first = response.getArrowBatch();
       if (first.hasStartOffset() && first.getStartOffset() != rows) {
         throw damaged(
             "a batch begins at row " + first.getStartOffset() + ", after " + rows + " rows");
       }
       rows += first.getRowCount();
-      ArrowReader reader = ArrowReader.of(joinChunks(first).asReadOnlyByteBuffer(), schema);
+      boolean whole = first.getNumChunksInBatch() <= 1 && first.getChunkIndex() == 0;
+      ArrowReader reader =
+          ArrowReader.of(
+              whole ? first.getData().asReadOnlyByteBuffer() : joinChunks(response), schema);
       schema = reader.schema();
       List<StructVector> batches = reader.stream().toList();
+      // Vectors are copies.
+      responses.recycle(response);
       if (batches.stream().mapToLong(StructVector::size).sum() != first.getRowCount()) {
         throw damaged("a batch lacks some of its " + first.getRowCount() + " rows");
       }
@@ -90,27 +101,42 @@ public final class Result extends Lookahead<StructVector> implements AutoCloseab
     }
   }
 
-  private ByteString joinChunks(ExecutePlanResponse.ArrowBatch first) {
-    ByteString bytes = ByteString.EMPTY;
-    long count = Math.max(1, first.getNumChunksInBatch());
+  /** The bytes are good until the next call. */
+  private ByteBuffer joinChunks(ExecutePlanResponse first) {
+    List<ExecutePlanResponse> chunks = new ArrayList<>();
+    long count = Math.max(1, first.getArrowBatch().getNumChunksInBatch());
+    long size = 0;
     for (long index = 0; index < count; index++) {
-      ExecutePlanResponse.ArrowBatch chunk = index == 0 ? first : nextChunk();
-      if (chunk == null || chunk.getChunkIndex() != index) {
+      ExecutePlanResponse chunk = index == 0 ? first : nextChunk();
+      if (chunk == null || chunk.getArrowBatch().getChunkIndex() != index) {
         throw damaged("piece " + (index + 1) + " of " + count + " of a batch is missing");
       }
-      bytes = bytes.concat(chunk.getData());
+      chunks.add(chunk);
+      size += chunk.getArrowBatch().getData().size();
     }
-    return bytes;
+    ByteBuffer bytes = joined;
+    if (size > KEPT_BYTES) {
+      bytes = ByteBuffer.allocate(Math.toIntExact(size));
+    } else if (bytes == null || bytes.capacity() < size) {
+      bytes = ByteBuffer.allocate((int) (size + size / 8));
+      joined = bytes;
+    }
+    bytes.clear();
+    for (ExecutePlanResponse chunk : chunks) {
+      chunk.getArrowBatch().getData().copyTo(bytes);
+      responses.recycle(chunk);
+    }
+    return bytes.flip();
   }
 
-  private ExecutePlanResponse.@Nullable ArrowBatch nextChunk() {
+  private @Nullable ExecutePlanResponse nextChunk() {
     for (var response = responses.next(); response != null; response = responses.next()) {
       if (response.hasSchema()) {
         schema = WireTypes.schema(response.getSchema());
         ArrowReader.requireSupported(schema);
       }
       if (response.hasArrowBatch()) {
-        return response.getArrowBatch();
+        return response;
       }
     }
     return null;
@@ -124,6 +150,7 @@ public final class Result extends Lookahead<StructVector> implements AutoCloseab
 
   @Override
   public void close() {
+    joined = null;
     responses.close();
   }
 }

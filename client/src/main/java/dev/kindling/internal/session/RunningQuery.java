@@ -119,6 +119,11 @@ public final class RunningQuery implements Transport.Responses {
   }
 
   @Override
+  public void recycle(ExecutePlanResponse response) {
+    responses.recycle(response);
+  }
+
+  @Override
   public void cancel(String reason) {
     if (!ending) {
       responses.cancel(reason);

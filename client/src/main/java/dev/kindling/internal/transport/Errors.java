@@ -2,13 +2,13 @@ package dev.kindling.internal.transport;
 
 import com.google.common.base.Ascii;
 import com.google.common.base.Throwables;
-import com.google.rpc.ErrorInfo;
 import dev.kindling.CancelledException;
 import dev.kindling.ConnectionException;
 import dev.kindling.ConnectionException.Reason;
 import dev.kindling.KindlingException;
 import dev.kindling.QueryException;
 import dev.kindling.internal.connect.Endpoint;
+import dev.kindling.internal.proto.ErrorInfo;
 import dev.kindling.internal.proto.FetchErrorDetailsResponse;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
@@ -20,6 +20,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Function;
 import javax.net.ssl.SSLException;
+import javax.net.ssl.SSLPeerUnverifiedException;
 
 /**
  * Says what a failed call means: a fault of the connection, a cancellation or Spark's own error.
@@ -125,7 +126,8 @@ final class Errors {
         .anyMatch(
             cause ->
                 cause instanceof CertificateException
-                    || cause instanceof CertPathBuilderException)) {
+                    || cause instanceof CertPathBuilderException
+                    || cause instanceof SSLPeerUnverifiedException)) {
       fix =
           "Its certificate is not trusted for this host. Name its authority's PEM file in KINDLING_CA_FILE, or with trustedCertificates(path).";
     } else if (chain.stream().anyMatch(SSLException.class::isInstance)) {

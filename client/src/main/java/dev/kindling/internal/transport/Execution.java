@@ -24,6 +24,7 @@ final class Execution implements Transport.Responses {
 
   private final Retrier retrier;
   private final Attempts attempts;
+  private final ReplyBuffers buffers = new ReplyBuffers();
   private final ResultStream stream;
   private final Consumer<Execution> whenClosed;
 
@@ -43,7 +44,7 @@ final class Execution implements Transport.Responses {
       Retrier retrier, TimeoutPolicy limits, Plan plan, String id, Consumer<Execution> whenClosed) {
     this.retrier = retrier;
     this.attempts = retrier.begin(limits);
-    this.stream = new ResultStream(retrier, attempts, plan, id);
+    this.stream = new ResultStream(retrier, attempts, plan, id, buffers);
     this.whenClosed = whenClosed;
     keepAliveLater();
   }
@@ -67,6 +68,11 @@ final class Execution implements Transport.Responses {
       close();
       throw e;
     }
+  }
+
+  @Override
+  public void recycle(ExecutePlanResponse response) {
+    buffers.giveBack(response);
   }
 
   private @Nullable ExecutePlanResponse fromStream() {
@@ -138,6 +144,7 @@ final class Execution implements Transport.Responses {
       stopKeepingAlive.run();
       retrier.end(attempts);
       stream.release();
+      buffers.clear();
       whenClosed.accept(this);
     }
   }

@@ -4,11 +4,12 @@ import com.google.common.base.CharMatcher;
 import com.google.protobuf.Any;
 import com.google.protobuf.InvalidProtocolBufferException;
 import com.google.protobuf.Message;
-import com.google.rpc.ErrorInfo;
-import com.google.rpc.RetryInfo;
+import dev.kindling.internal.proto.ErrorInfo;
+import dev.kindling.internal.proto.RetryInfo;
+import dev.kindling.internal.proto.StatusDetails;
+import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.StatusRuntimeException;
-import io.grpc.protobuf.StatusProto;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.Objects;
@@ -27,6 +28,9 @@ final class Faults {
       Pattern.compile("INVALID_HANDLE\\.SESSION_(CLOSED|CHANGED|NOT_FOUND)|INACTIVITY_TIMEOUT");
 
   private static final Pattern HTTP_BODY = Pattern.compile("(?s)\\nDATA-+\\n(.+)");
+
+  private static final Metadata.Key<byte[]> DETAILS =
+      Metadata.Key.of("grpc-status-details-bin", Metadata.BINARY_BYTE_MARSHALLER);
 
   private Faults() {}
 
@@ -107,15 +111,17 @@ final class Faults {
 
   private static <T extends Message> Optional<T> detail(
       StatusRuntimeException fault, Class<T> type) {
+    byte[] details = fault.getTrailers() == null ? null : fault.getTrailers().get(DETAILS);
+    if (details == null) {
+      return Optional.empty();
+    }
     try {
-      for (Any detail :
-          StatusProto.fromStatusAndTrailers(fault.getStatus(), fault.getTrailers())
-              .getDetailsList()) {
+      for (Any detail : StatusDetails.parseFrom(details).getDetailsList()) {
         if (detail.is(type)) {
           return Optional.of(detail.unpack(type));
         }
       }
-    } catch (InvalidProtocolBufferException | IllegalArgumentException e) {
+    } catch (InvalidProtocolBufferException e) {
       // A proxy's details need not be well formed; the status itself still counts.
     }
     return Optional.empty();

@@ -52,7 +52,7 @@ public final class GrpcTransport implements Transport {
     return open(
         endpoint,
         policy,
-        new GrpcChannel(endpoint, () -> new NettyConnection(endpoint), new SystemScheduler()));
+        new GrpcChannel(endpoint, () -> new SocketConnection(endpoint), new SystemScheduler()));
   }
 
   static Transport open(Endpoint endpoint, TimeoutPolicy policy, GrpcChannel channel) {

@@ -5,7 +5,6 @@ import com.google.protobuf.CodedInputStream;
 import com.google.protobuf.MessageLite;
 import com.google.protobuf.Parser;
 import com.google.protobuf.UnsafeByteOperations;
-import dev.kindling.internal.proto.SparkConnectServiceGrpc;
 import io.grpc.Drainable;
 import io.grpc.KnownLength;
 import io.grpc.MethodDescriptor;
@@ -19,6 +18,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The server's RPCs, parsed with room for deep schemas and with no second copy of large bytes. */
 final class Methods {
+  private static final String SERVICE = "spark.connect.SparkConnectService";
   private static final int MAX_NESTING = 1024;
 
   private Methods() {}
@@ -30,14 +30,19 @@ final class Methods {
 
   static <Q extends MessageLite, R extends MessageLite> MethodDescriptor<Q, R> of(
       MethodDescriptor.MethodType type, String name, Parser<R> replies) {
-    return MethodDescriptor.<Q, R>newBuilder(new Messages<>(null), new Messages<>(replies))
+    return of(type, name, replies, new ReplyBuffers());
+  }
+
+  static <Q extends MessageLite, R extends MessageLite> MethodDescriptor<Q, R> of(
+      MethodDescriptor.MethodType type, String name, Parser<R> replies, ReplyBuffers buffers) {
+    return MethodDescriptor.<Q, R>newBuilder(
+            new Messages<>(null, buffers), new Messages<>(replies, buffers))
         .setType(type)
-        .setFullMethodName(
-            MethodDescriptor.generateFullMethodName(SparkConnectServiceGrpc.SERVICE_NAME, name))
+        .setFullMethodName(MethodDescriptor.generateFullMethodName(SERVICE, name))
         .build();
   }
 
-  private record Messages<T extends MessageLite>(@Nullable Parser<T> parser)
+  private record Messages<T extends MessageLite>(@Nullable Parser<T> parser, ReplyBuffers buffers)
       implements MethodDescriptor.Marshaller<T> {
     @Override
     public InputStream stream(T message) {
@@ -48,16 +53,21 @@ final class Methods {
     public T parse(InputStream stream) {
       try {
         byte[] bytes;
+        int size;
         if (stream instanceof KnownLength) {
-          bytes = new byte[stream.available()];
-          ByteStreams.readFully(stream, bytes);
+          size = stream.available();
+          bytes = buffers.take(size);
+          ByteStreams.readFully(stream, bytes, 0, size);
         } else {
           bytes = stream.readAllBytes();
+          size = bytes.length;
         }
-        CodedInputStream input = UnsafeByteOperations.unsafeWrap(bytes).newCodedInput();
+        CodedInputStream input = UnsafeByteOperations.unsafeWrap(bytes, 0, size).newCodedInput();
         input.enableAliasing(true);
         input.setRecursionLimit(MAX_NESTING);
-        return Objects.requireNonNull(parser).parseFrom(input);
+        T reply = Objects.requireNonNull(parser).parseFrom(input);
+        buffers.lend(reply, bytes);
+        return reply;
       } catch (IOException e) {
         throw Status.DATA_LOSS
             .withDescription("the reply is not a Spark Connect message")

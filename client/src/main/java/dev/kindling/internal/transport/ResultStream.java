@@ -25,6 +25,7 @@ final class ResultStream {
   private final Attempts attempts;
   private final Plan plan;
   private final String id;
+  private final ReplyBuffers buffers;
   private final AtomicInteger sends = new AtomicInteger();
   private @Nullable RpcCall<?, ExecutePlanResponse> stream;
   private boolean mustSend = true;
@@ -33,12 +34,13 @@ final class ResultStream {
   private volatile @Nullable String lastResponseId;
   private volatile boolean over;
 
-  ResultStream(Retrier retrier, Attempts attempts, Plan plan, String id) {
+  ResultStream(Retrier retrier, Attempts attempts, Plan plan, String id, ReplyBuffers buffers) {
     this.retrier = retrier;
     this.session = retrier.session();
     this.attempts = attempts;
     this.plan = plan;
     this.id = id;
+    this.buffers = buffers;
   }
 
   /** Waits for the next response. It is not to be called after the last. */
@@ -65,7 +67,7 @@ final class ResultStream {
   private @Nullable ExecutePlanResponse attempt() {
     try {
       if (stream == null) {
-        stream = mustSend ? send() : session.calls().reattach(id, lastResponseId);
+        stream = mustSend ? send() : session.calls().reattach(id, lastResponseId, buffers);
         attempts.watch(stream);
         attachedAt = session.scheduler().nanoTime();
       }
@@ -87,7 +89,7 @@ final class ResultStream {
     // Counted first, so that a release on another thread knows that the plan may be on its way.
     sends.incrementAndGet();
     attempts.check();
-    RpcCall<?, ExecutePlanResponse> call = session.calls().execute(id, plan);
+    RpcCall<?, ExecutePlanResponse> call = session.calls().execute(id, plan, buffers);
     mustSend = false;
     return call;
   }

@@ -72,7 +72,7 @@ final class SessionCalls {
     return unary("Config", request, ConfigResponse.parser());
   }
 
-  RpcCall<?, ExecutePlanResponse> execute(String operationId, Plan plan) {
+  RpcCall<?, ExecutePlanResponse> execute(String operationId, Plan plan, ReplyBuffers buffers) {
     var request = ExecutePlanRequest.newBuilder().setOperationId(operationId).setPlan(plan);
     request.setSessionId(endpoint.sessionId).setUserContext(user).setClientType(clientType);
     watch.serverSideId().ifPresent(request::setClientObservedServerSideSessionId);
@@ -82,19 +82,20 @@ final class SessionCalls {
         .getResultChunkingOptionsBuilder()
         .setAllowArrowBatchChunking(true)
         .setPreferredArrowChunkSize(Math.min(CHUNK_BYTES, endpoint.maxMessageBytes / 2));
-    return new RpcCall<>(channel, results("ExecutePlan")).with(request.build());
+    return new RpcCall<>(channel, results("ExecutePlan", buffers)).with(request.build());
   }
 
   /** Resumes behind a response or, given null, from the start. */
-  RpcCall<?, ExecutePlanResponse> reattach(String operationId, @Nullable String lastResponseId) {
+  RpcCall<?, ExecutePlanResponse> reattach(
+      String operationId, @Nullable String lastResponseId, ReplyBuffers buffers) {
     var request = reattachRequest(operationId);
     Optional.ofNullable(lastResponseId).ifPresent(request::setLastResponseId);
-    return new RpcCall<>(channel, results("ReattachExecute")).with(request.build());
+    return new RpcCall<>(channel, results("ReattachExecute", buffers)).with(request.build());
   }
 
   /** Attaches at the start of a result, and reads nothing. */
   RpcCall<?, ?> touch(String operationId) {
-    return new RpcCall<>(channel, results("ReattachExecute"), 0)
+    return new RpcCall<>(channel, results("ReattachExecute", new ReplyBuffers()), 0)
         .with(reattachRequest(operationId).build());
   }
 
@@ -137,8 +138,9 @@ final class SessionCalls {
     return request;
   }
 
-  private static MethodDescriptor<MessageLite, ExecutePlanResponse> results(String method) {
-    return Methods.of(SERVER_STREAMING, method, ExecutePlanResponse.parser());
+  private static MethodDescriptor<MessageLite, ExecutePlanResponse> results(
+      String method, ReplyBuffers buffers) {
+    return Methods.of(SERVER_STREAMING, method, ExecutePlanResponse.parser(), buffers);
   }
 
   private <R extends MessageLite> RpcCall<?, R> unary(

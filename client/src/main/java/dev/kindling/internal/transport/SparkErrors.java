@@ -2,8 +2,8 @@ package dev.kindling.internal.transport;
 
 import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
-import com.google.rpc.ErrorInfo;
 import dev.kindling.QueryException;
+import dev.kindling.internal.proto.ErrorInfo;
 import dev.kindling.internal.proto.FetchErrorDetailsResponse;
 import java.util.ArrayList;
 import java.util.List;

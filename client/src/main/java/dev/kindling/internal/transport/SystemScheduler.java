@@ -16,7 +16,7 @@ final class SystemScheduler implements Scheduler {
   private static final long LONGEST_WAIT_NANOS = 500_000_000;
 
   private final ThreadFactory threads =
-      new ThreadFactoryBuilder().setDaemon(true).setNameFormat("kindling-keep-alive-%d").build();
+      new ThreadFactoryBuilder().setDaemon(true).setNameFormat("kindling-keep-alive").build();
   private final ScheduledThreadPoolExecutor timer = new ScheduledThreadPoolExecutor(1, threads);
   private final ExecutorService workers = Executors.newCachedThreadPool(threads);
 

@@ -9,7 +9,6 @@ import dev.kindling.internal.proto.ExecutePlanResponse;
 import dev.kindling.internal.proto.Plan;
 import java.time.Duration;
 import java.util.List;
-import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /** One session on one server: the seam between plans and the network. Thread-safe. */
@@ -24,11 +23,6 @@ public interface Transport extends AutoCloseable {
    * @param timeout in place of the connection's, unless null
    */
   Responses execute(Plan plan, String operationId, @Nullable Duration timeout);
-
-  /** Starts a plan under a new id, with the connection's timeout. */
-  default Responses execute(Plan plan) {
-    return execute(plan, UUID.randomUUID().toString(), null);
-  }
 
   AnalyzePlanResponse analyze(AnalyzePlanRequest.Builder request);
 
@@ -47,6 +41,9 @@ public interface Transport extends AutoCloseable {
   interface Responses extends AutoCloseable {
     /** The next response, or null after the last. */
     @Nullable ExecutePlanResponse next();
+
+    /** Says that a response will not be read again, so that a later one may take its memory. */
+    default void recycle(ExecutePlanResponse response) {}
 
     /** Closes from any thread. A waiting or later {@link #next} gives the reason in its error. */
     void cancel(String reason);

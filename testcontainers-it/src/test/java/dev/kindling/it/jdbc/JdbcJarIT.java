@@ -10,6 +10,7 @@ import dev.kindling.it.support.StandInWorkspace;
 import dev.kindling.local.launch.JavaCommand;
 import dev.kindling.tools.Release;
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -56,13 +57,26 @@ class JdbcJarIT extends JdbcTest {
 
   @Test
   void theJarIsSmallAndHasNoClassOutsideKindlingsPackages() throws IOException {
-    assertThat(Files.size(JAR)).isLessThan(30_000_000);
+    assertThat(Files.size(JAR)).isLessThan(24_000_000);
     try (ZipFile jar = new ZipFile(JAR.toFile())) {
       assertThat(
               jar.stream()
                   .map(ZipEntry::getName)
                   .filter(name -> name.endsWith(".class") && !name.startsWith("dev/kindling/")))
           .isEmpty();
+    }
+  }
+
+  @Test
+  void shippingStillNamesTheUsersKotlinAndNotTheJarsCopy() throws IOException {
+    try (ZipFile jar = new ZipFile(JAR.toFile())) {
+      for (String name : List.of("Libraries", "FlowAnalysis")) {
+        ZipEntry entry = jar.getEntry("dev/kindling/internal/ship/reach/" + name + ".class");
+        assertThat(
+                new String(jar.getInputStream(entry).readAllBytes(), StandardCharsets.ISO_8859_1))
+            .contains("kotlin/")
+            .doesNotContain("/kotlin/");
+      }
     }
   }
 

@@ -53,6 +53,9 @@ public final class StandInWorkspace extends Pipes {
   public volatile boolean isWebsite;
   public volatile boolean blocksThisAddress;
 
+  /** The only version of TLS that it speaks. */
+  public volatile String tlsVersion = "TLSv1.3";
+
   /** How many more calls of the API get HTTP 503. */
   public final AtomicInteger busyCalls = new AtomicInteger();
 
@@ -122,6 +125,7 @@ public final class StandInWorkspace extends Pipes {
   @Override
   protected void serve(Socket client) throws IOException {
     SSLSocket secure = (SSLSocket) client;
+    secure.setEnabledProtocols(new String[] {tlsVersion});
     secure.setHandshakeApplicationProtocolSelector(
         (socket, offered) -> offered.contains("h2") ? "h2" : "");
     secure.startHandshake();

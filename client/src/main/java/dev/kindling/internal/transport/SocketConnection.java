@@ -1,24 +1,16 @@
 package dev.kindling.internal.transport;
 
-import com.google.common.util.concurrent.ThreadFactoryBuilder;
 import com.google.common.util.concurrent.Uninterruptibles;
 import dev.kindling.ConnectionException;
 import dev.kindling.ConnectionException.Reason;
 import dev.kindling.internal.connect.Endpoint;
 import dev.kindling.internal.connect.Proxies;
 import dev.kindling.internal.connect.Tls;
-import io.grpc.ChannelCredentials;
 import io.grpc.ConnectivityState;
 import io.grpc.HttpConnectProxiedSocketAddress;
-import io.grpc.InsecureChannelCredentials;
 import io.grpc.ManagedChannel;
 import io.grpc.ProxiedSocketAddress;
-import io.grpc.TlsChannelCredentials;
-import io.grpc.netty.shaded.io.grpc.netty.NettyChannelBuilder;
-import io.grpc.netty.shaded.io.netty.channel.ChannelOption;
-import io.grpc.netty.shaded.io.netty.channel.EventLoopGroup;
-import io.grpc.netty.shaded.io.netty.channel.nio.NioEventLoopGroup;
-import io.grpc.netty.shaded.io.netty.channel.socket.nio.NioSocketChannel;
+import io.grpc.okhttp.OkHttpChannelBuilder;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -28,12 +20,12 @@ import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** A channel over the network, and the threads that serve it. */
-final class NettyConnection implements GrpcChannel.Connection {
+final class SocketConnection implements GrpcChannel.Connection {
   private static final Duration CONNECT_TIME = Duration.ofSeconds(4);
 
   /**
@@ -41,35 +33,45 @@ final class NettyConnection implements GrpcChannel.Connection {
    */
   private static final int WINDOW_BYTES = 4 << 20;
 
+  /** Left to itself, this transport would offer only TLS 1.2. */
+  private static final String[] TLS_VERSIONS = {"TLSv1.3", "TLSv1.2"};
+
+  /** Those that HTTP/2 allows. */
+  private static final String[] CIPHERS = {
+    "TLS_AES_128_GCM_SHA256",
+    "TLS_AES_256_GCM_SHA384",
+    "TLS_CHACHA20_POLY1305_SHA256",
+    "TLS_ECDHE_ECDSA_WITH_AES_128_GCM_SHA256",
+    "TLS_ECDHE_RSA_WITH_AES_128_GCM_SHA256",
+    "TLS_ECDHE_ECDSA_WITH_AES_256_GCM_SHA384",
+    "TLS_ECDHE_RSA_WITH_AES_256_GCM_SHA384",
+    "TLS_ECDHE_ECDSA_WITH_CHACHA20_POLY1305_SHA256",
+    "TLS_ECDHE_RSA_WITH_CHACHA20_POLY1305_SHA256"
+  };
+
   private final Endpoint endpoint;
-  private final EventLoopGroup loop;
-  private final ExecutorService lookups;
+  private final Sockets sockets = new Sockets(CONNECT_TIME);
+  private final ExecutorService threads;
   private final ManagedChannel channel;
   private volatile boolean broken;
 
-  @SuppressWarnings(
-      "deprecation") // Its successor is missing from the older gRPC that a user may pin.
-  NettyConnection(Endpoint endpoint) {
+  SocketConnection(Endpoint endpoint) {
     this.endpoint = endpoint;
-    ChannelCredentials security = security(endpoint);
-    ThreadFactory threads =
-        new ThreadFactoryBuilder().setDaemon(true).setNameFormat("kindling-io-%d").build();
-    loop = new NioEventLoopGroup(1, (ThreadFactory) work -> threads.newThread(() -> serve(work)));
-    lookups = Executors.newCachedThreadPool(threads);
-    NettyChannelBuilder builder =
-        NettyChannelBuilder.forTarget(
-                "dns:///" + endpoint.toString().replace("[", "%5B").replace("]", "%5D"), security)
-            .eventLoopGroup(loop)
-            .channelType(NioSocketChannel.class)
+    threads = Executors.newCachedThreadPool(this::newThread);
+    OkHttpChannelBuilder builder =
+        OkHttpChannelBuilder.forTarget(
+                "dns:///" + endpoint.toString().replace("[", "%5B").replace("]", "%5D"))
+            .socketFactory(sockets)
+            .transportExecutor(threads)
             .directExecutor()
-            .offloadExecutor(lookups)
+            .offloadExecutor(threads)
             .disableRetry()
             .disableServiceConfigLookUp()
             .proxyDetector(this::viaProxy)
-            .withOption(ChannelOption.CONNECT_TIMEOUT_MILLIS, (int) CONNECT_TIME.toMillis())
             .flowControlWindow(WINDOW_BYTES)
             .maxInboundMessageSize(endpoint.maxMessageBytes)
             .maxInboundMetadataSize(1 << 20);
+    secure(builder);
     if (endpoint.keepalive != null) {
       builder
           .keepAliveTime(endpoint.keepalive.intervalMillis(), TimeUnit.MILLISECONDS)
@@ -80,15 +82,15 @@ final class NettyConnection implements GrpcChannel.Connection {
     channel.getState(true);
   }
 
-  private static ChannelCredentials security(Endpoint endpoint) {
+  private void secure(OkHttpChannelBuilder builder) {
     if (!endpoint.tls) {
-      return InsecureChannelCredentials.create();
+      builder.usePlaintext();
+      return;
     }
-    return endpoint.trustedCertificates == null
-        ? TlsChannelCredentials.create()
-        : TlsChannelCredentials.newBuilder()
-            .trustManager(Tls.trusting(endpoint.trustedCertificates))
-            .build();
+    builder.tlsConnectionSpec(TLS_VERSIONS, CIPHERS);
+    if (endpoint.trustedCertificates != null) {
+      builder.sslSocketFactory(Tls.context(endpoint.trustedCertificates).getSocketFactory());
+    }
   }
 
   private @Nullable ProxiedSocketAddress viaProxy(SocketAddress target) throws IOException {
@@ -106,13 +108,16 @@ final class NettyConnection implements GrpcChannel.Connection {
     return address.build();
   }
 
-  /** Netty does not replace a thread that an error has ended, as a full heap may. */
-  private void serve(Runnable work) {
-    try {
-      work.run();
-    } finally {
-      broken = true;
-    }
+  /** An error that ends a thread, as a full heap may, leaves gRPC's work half done. */
+  private Thread newThread(Runnable work) {
+    Thread thread = new Thread(work, "kindling-io");
+    thread.setDaemon(true);
+    thread.setUncaughtExceptionHandler(
+        (ended, error) -> {
+          broken = true;
+          LoggerFactory.getLogger("dev.kindling").debug("An I/O thread has ended", error);
+        });
+    return thread;
   }
 
   @Override
@@ -147,23 +152,22 @@ final class NettyConnection implements GrpcChannel.Connection {
   }
 
   @Override
-  @SuppressWarnings("FutureReturnValueIgnored") // The loop's end is awaited below.
   public void close() {
     boolean served = !broken;
     broken = true;
-    lookups.shutdownNow();
-    if (!served) {
-      return;
+    if (served) {
+      channel.shutdownNow();
     }
-    channel.shutdownNow();
+    // This ends a read, a write or a handshake that waits for a silent peer.
+    sockets.close();
     boolean interrupted = Thread.interrupted();
     try {
-      channel.awaitTermination(2, TimeUnit.SECONDS);
+      channel.awaitTermination(served ? 2 : 0, TimeUnit.SECONDS);
     } catch (InterruptedException e) {
       interrupted = true;
     }
-    loop.shutdownGracefully(0, 0, TimeUnit.SECONDS);
-    boolean unused = Uninterruptibles.awaitTerminationUninterruptibly(loop, 2, TimeUnit.SECONDS);
+    threads.shutdownNow();
+    boolean unused = Uninterruptibles.awaitTerminationUninterruptibly(threads, 2, TimeUnit.SECONDS);
     if (interrupted) {
       Thread.currentThread().interrupt();
     }
