@@ -248,7 +248,10 @@ public final class Table {
         .toList();
   }
 
-  /** Spreads the rows over n partitions, evenly or by the hash of columns. Forgets any order. */
+  /**
+   * Spreads the rows over n partitions, evenly or by the hash of columns. Forgets any order. A
+   * grouped function that follows runs in n tasks.
+   */
   public Table repartition(int n, String... by) {
     return verb("repartition", () -> RowVerbs.repartition(state, n, List.of(by)));
   }

@@ -85,6 +85,15 @@ class FusionTest extends VerbTest {
   }
 
   @Test
+  void takesManyLinksOfAChainOfArithmeticInOneLayer() {
+    Table table = ids.rename("id", "c0");
+    for (int i = 1; i <= 250; i++) {
+      table = table.mutate("c" + i, col("c" + (i - 1)).plus(i));
+    }
+    assertThat(plan(table).lines().filter(line -> line.startsWith("Project"))).hasSizeLessThan(25);
+  }
+
+  @Test
   void makesOneStepOfManyNewColumns() {
     Table table = ids;
     for (int i = 0; i < 2000; i++) {

@@ -72,6 +72,29 @@ class DocsIT extends SparkTest {
         .isEqualTo(example.group(2));
   }
 
+  @Test
+  @Tag("slow")
+  void theTutorialsStepsMakeOneProgram() throws Exception {
+    Installed.r();
+    ScriptSupport.assumeExecutorsHere();
+    String page = Files.readString(Checkout.ROOT.resolve("docs/tutorial.md"));
+    List<String> code = blocks("java", page);
+    String program =
+        code.get(0).replace("// The steps go here.", String.join("", code.subList(1, code.size())));
+    Path file = Files.writeString(folder.resolve("Fuel.java"), program);
+    assertThat(Shell.kindling("run", file).in(Checkout.ROOT).run().ok())
+        .isEqualTo(String.join("", blocks("text", page)));
+    spark.sql("drop table default.scored_cars");
+  }
+
+  private static List<String> blocks(String language, String page) {
+    return Pattern.compile("```" + language + "\n(.*?)```", Pattern.DOTALL)
+        .matcher(page)
+        .results()
+        .map(block -> block.group(1))
+        .toList();
+  }
+
   @ParameterizedTest
   @ValueSource(
       strings = {"files", "functions", "queries", "r-and-python", "tables", "types", "writing"})

@@ -25,6 +25,7 @@ import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.SparkTest;
 import java.math.BigDecimal;
 import java.time.LocalDate;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.IntFunction;
@@ -294,5 +295,20 @@ class VerbsIT extends SparkTest {
         ------  ------  -----  -----  ------  --------  ------  ------
         name    string      3      0    null      null  Ann     Cy
         age     int         2      1    28.0  4.242641  25      31""");
+  }
+
+  @Test
+  void eachColumnOfALongChainHasItsOwnValue() {
+    Table table = spark.range(1).select(col("id").plus(1000.5).as("m0"));
+    List<Object> balances = new ArrayList<>(List.of(1000.5));
+    for (int month = 1; month <= 24; month++) {
+      Expr before = col("m" + (month - 1));
+      table = table.mutate("m" + month, before.times(1.01).minus(before.div(month + 50)));
+      double balance = (double) balances.get(month - 1);
+      balances.add(balance * 1.01 - balance / (month + 50));
+    }
+    assertThat(table.collect().rows().get(0).values()).isEqualTo(balances);
+    assertThat(table.select("m24", "m9").collect().rows().get(0).values())
+        .containsExactly(balances.get(24), balances.get(9));
   }
 }

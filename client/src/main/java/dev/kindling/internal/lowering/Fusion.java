@@ -18,9 +18,9 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Computes some values in as few projections as it can, and none of them twice. A value that nobody
- * reads is dropped, one that is read once is written into its reader, and each of the rest is a
- * column of a layer below its readers.
+ * Computes some values in as few projections as it can, and none but plain arithmetic twice. A
+ * value that nobody reads is dropped, one that is read once is written into its reader, and each of
+ * the rest is a column of a layer below its readers.
  */
 final class Fusion {
   /** Spark's analyzer resolves one level of an expression in each of its 100 passes. */
@@ -31,6 +31,15 @@ final class Fusion {
    * result until its stack overflows. So a fence stands between layers after this many levels.
    */
   private static final int MAX_COLLAPSED_DEPTH = 160;
+
+  /**
+   * Each layer costs the server time for every column that passes through it. So beyond this many,
+   * short arithmetic is written out again for its readers.
+   */
+  private static final int FEW_LAYERS = 4;
+
+  private static final int SHORT_PARTS = 32;
+  private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/");
 
   /** Spark moves nothing past a projection that has a column which it cannot compute again. */
   private static final String FENCE_COLUMN = HiddenColumns.temporary("fence");
@@ -207,12 +216,14 @@ final class Fusion {
       return expression.map(child -> fuse(child, reader, below));
     }
     Value read = values.get(slot);
-    if (read == null || !isFusible(read) || level - 1 + read.depth > MAX_FUSED_DEPTH) {
+    if (read == null
+        || !(isFusible(read) || isRepeatable(read))
+        || level - 1 + read.depth > MAX_FUSED_DEPTH) {
       reader.readsColumn = true;
       reader.layer = Math.max(reader.layer, read == null ? 1 : read.layer + 1);
       return slot;
     }
-    read.fused = true;
+    read.fused = isFusible(read);
     reader.readsColumn = true;
     reader.hasWindow |= read.hasWindow;
     reader.depth = Math.max(reader.depth, level - 1 + read.depth);
@@ -226,6 +237,22 @@ final class Fusion {
         && value.outputs == 0
         && !value.mustBeColumn
         && (value.readsColumn || value.hasWindow);
+  }
+
+  private static boolean isRepeatable(Value value) {
+    if (value.layer <= FEW_LAYERS || value.mustBeColumn || !value.readsColumn) {
+      return false;
+    }
+    List<Expression> parts = new ArrayList<>();
+    Expressions.walk(value.expression, parts::add);
+    return parts.size() <= SHORT_PARTS
+        && parts.stream()
+            .allMatch(
+                part ->
+                    part instanceof Slot
+                        || part instanceof Expression.Literal
+                        || (part instanceof Expression.Call call
+                            && ARITHMETIC.contains(call.function())));
   }
 
   /** The user's name where it is free, since the server's errors quote it. */
