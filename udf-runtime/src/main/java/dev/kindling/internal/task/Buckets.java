@@ -1,9 +1,12 @@
 package dev.kindling.internal.task;
 
+import dev.kindling.frame.Schema;
+import dev.kindling.internal.vector.BytesVector;
 import dev.kindling.internal.vector.FixedVector;
 import dev.kindling.internal.vector.StructVector;
 import dev.kindling.internal.vector.Vector;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * Which bucket of a packed shuffle takes a key, and which task takes a bucket. Every task has as
@@ -15,6 +18,12 @@ final class Buckets {
 
   /** No more bits of a key's hash than these are the same throughout a bucket. */
   static final int USED_BITS = Integer.numberOfTrailingZeros(WANTED);
+
+  /** As many as a long is sure to hold. */
+  private static final int DIGITS = 18;
+
+  /** Keeps neighbouring series from cancelling out against neighbouring rounds. */
+  private static final long ODD = 0x9E3779B97F4A7C15L;
 
   private final int tasks;
   private final int bits;
@@ -50,31 +59,57 @@ final class Buckets {
     return addresses[task(bucket)];
   }
 
-  /** The bucket of each row of the key columns. */
+  /**
+   * The bucket of each row of the key columns. Keys mostly end in a number that counts up, as ids,
+   * dates and "store 17" do, so those that are otherwise equal are dealt out like cards.
+   */
   int[] of(StructVector keys) {
     long[] hashes = keys.keyHashes();
+    int last = keys.schema().size() - 1;
+    long[] series =
+        keys.project(
+                Schema.of(keys.schema().fields().subList(0, last)),
+                IntStream.range(0, last).toArray())
+            .keyHashes();
+    Vector ends = keys.child(last);
     FixedVector numbers =
-        keys.schema().size() == 1
-                && keys.child(0) instanceof FixedVector fixed
-                && fixed.layout().isInteger()
-            ? fixed
-            : null;
+        ends instanceof FixedVector fixed && fixed.layout().isInteger() ? fixed : null;
     int[] buckets = new int[hashes.length];
     for (int row = 0; row < buckets.length; row++) {
-      int task =
-          numbers == null || numbers.isNull(row) ? scaled(hashes[row]) : dealt(numbers.longAt(row));
+      int task;
+      if (numbers != null && !ends.isNull(row)) {
+        task = dealt(series[row], numbers.longAt(row));
+      } else if (ends instanceof BytesVector texts && !ends.isNull(row)) {
+        task = dealt(series[row], texts.data(), texts.offsets()[row], texts.offsets()[row + 1]);
+      } else {
+        task = scaled(hashes[row]);
+      }
       buckets[row] = (task << bits) | ((int) hashes[row] & ((1 << bits) - 1));
     }
     return buckets;
   }
 
-  /**
-   * Ids and dates mostly follow each other, so they are dealt out like cards. Each round starts at
-   * a task of its own, which makes numbers with gaps fare no worse than by a hash.
-   */
-  private int dealt(long number) {
+  private int dealt(long series, byte[] text, int from, int to) {
+    long number = 0;
+    int end = to;
+    for (long unit = 1; end > from && to - end < DIGITS && isDigit(text[end - 1]); unit *= 10) {
+      number += unit * (text[--end] - '0');
+    }
+    long stem = series + 1;
+    for (int i = from; i < end; i++) {
+      stem = stem * 257 + text[i];
+    }
+    return dealt(stem, number);
+  }
+
+  private static boolean isDigit(byte character) {
+    return character >= '0' && character <= '9';
+  }
+
+  /** Each round starts at a task of its own, so numbers with gaps fare no worse than by a hash. */
+  private int dealt(long series, long number) {
     long round = number / tasks;
-    int task = (int) Math.abs(number - round * tasks) + scaled(Vector.mix(0, round));
+    int task = (int) Math.abs(number - round * tasks) + scaled(Vector.mix(series * ODD, round));
     return task < tasks ? task : task - tasks;
   }
 
