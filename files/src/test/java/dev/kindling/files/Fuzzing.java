@@ -43,10 +43,11 @@ public final class Fuzzing {
     read(input, ending);
   }
 
-  /** The reader that a sample is for. CSV and JSON are both text, told apart by their looks. */
+  /** The reader that a sample is for. */
   static String kindOf(Path sample) {
     return switch (FileFormat.of(sample).orElse(FileFormat.RDS)) {
-      case CSV, TSV, JSON, JSONL -> "txt";
+      case CSV, TSV -> "csv";
+      case JSON, JSONL -> "json";
       case ARROW, ARROW_STREAM -> "arrow";
       case PARQUET -> "parquet";
       case XLSX -> "xlsx";
@@ -88,9 +89,10 @@ public final class Fuzzing {
     return bytes.toByteArray();
   }
 
-  /** Whether the input gave rows. */
+  /** Whether the input gave rows. JSON is read under each of its endings by turns. */
   static boolean read(byte[] input, String kind) throws IOException {
-    Path file = Files.createTempFile("fuzz", "." + kind);
+    boolean lines = kind.equals("json") && input.length % 2 == 1;
+    Path file = Files.createTempFile("fuzz", lines ? ".jsonl" : "." + kind);
     try {
       Files.write(file, kind.equals("xlsx") ? zipped(input) : input);
       try (FileBatches batches = DataFiles.options().open(file)) {
