@@ -1,11 +1,10 @@
 package dev.kindling.pins;
 
+import dev.kindling.internal.loader.FileArchives;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.UUID;
-import java.util.stream.Stream;
 
 /** A new folder that is removed with all that is still in it. */
 record Scratch(Path folder) implements AutoCloseable {
@@ -20,17 +19,6 @@ record Scratch(Path folder) implements AutoCloseable {
 
   @Override
   public void close() throws IOException {
-    delete(folder);
-  }
-
-  private static void delete(Path path) throws IOException {
-    if (Files.isDirectory(path, LinkOption.NOFOLLOW_LINKS)) {
-      try (Stream<Path> children = Files.list(path)) {
-        for (Path child : children.toList()) {
-          delete(child);
-        }
-      }
-    }
-    Files.deleteIfExists(path);
+    FileArchives.delete(folder);
   }
 }
