@@ -6,13 +6,20 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a folder for a write's files and, if asked, a table on it that is like the destination's.
+ *
+ * @param ticket the client's name for the write, by which it can give up one whose id it never got
  */
-public record BeginWrite(Destination destination, @Nullable Stage stage)
+public record BeginWrite(Destination destination, @Nullable Stage stage, String ticket)
     implements DriverTask<BeginWrite.Begun> {
+  public BeginWrite(Destination destination, @Nullable Stage stage) {
+    this(destination, stage, UUID.randomUUID().toString().substring(0, 8));
+  }
+
   /**
    * How the staging table differs from the one that it will replace or add to.
    *
@@ -40,13 +47,16 @@ public record BeginWrite(Destination destination, @Nullable Stage stage)
     StagingArea area = new StagingArea(place.storage(), place.path());
     return area.exclusively(
         () -> {
+          if (AbortWrite.cameFirst(ticket)) {
+            throw new DriverCall.Refusal("the write was given up.");
+          }
           Destination.TableName table = destination.table();
           // The rows may come from the target, and another session may have written it.
           new FileLists(driver, place).refreshViews();
           if (table != null) {
             new CatalogEntry(driver, table).forget();
           }
-          String id = area.begin(Instant.now());
+          String id = area.begin(Instant.now(), ticket);
           try {
             if (stage != null && table != null) {
               new CatalogEntry(driver, table.stage(id))

@@ -66,6 +66,7 @@ public final class DriverCall {
             InspectTable.class,
             LocalStorage.class,
             Moves.class,
+            RequireColumns.class,
             ScalaObject.class,
             SparkDriver.class,
             StagingArea.class,

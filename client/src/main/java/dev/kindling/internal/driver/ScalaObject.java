@@ -39,6 +39,11 @@ record ScalaObject(@Nullable Object value) {
         });
   }
 
+  static ScalaObject callStatic(String type, String name, Object... arguments) throws IOException {
+    Object[] plain = unwrapped(arguments);
+    return attempt(() -> fitting(load(type).getMethods(), name, plain).invoke(null, plain));
+  }
+
   static ScalaObject option(@Nullable Object value) throws IOException {
     return value == null ? module("scala.None") : create("scala.Some", value);
   }

@@ -38,6 +38,10 @@ public final class SparkDriver {
         : new Place(new HadoopStorage(files), qualified, qualified);
   }
 
+  ScalaObject session() {
+    return session;
+  }
+
   ScalaObject catalog() throws IOException {
     return session.call("sessionState").call("catalog");
   }

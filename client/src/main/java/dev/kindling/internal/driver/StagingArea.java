@@ -11,7 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.UUID;
+import java.util.Optional;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -91,9 +91,14 @@ final class StagingArea {
     return new Moves(storage, target, newFiles(id), file(id, "old"));
   }
 
+  /** The id of the write that was begun with this ticket, if its folder is there. */
+  Optional<String> find(String ticket) throws IOException {
+    return ids().stream().filter(id -> id.endsWith("_" + ticket)).findFirst();
+  }
+
   /** Gives the id of a new write. */
-  String begin(Instant now) throws IOException {
-    String id = now.toEpochMilli() + "_" + UUID.randomUUID().toString().substring(0, 8);
+  String begin(Instant now, String ticket) throws IOException {
+    String id = now.toEpochMilli() + "_" + ticket;
     storage.write(file(id, "open"), new byte[0]);
     return id;
   }

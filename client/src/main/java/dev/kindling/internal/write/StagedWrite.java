@@ -2,10 +2,10 @@ package dev.kindling.internal.write;
 
 import dev.kindling.CancelledException;
 import dev.kindling.ConnectionException;
+import dev.kindling.QueryException;
 import dev.kindling.internal.driver.AbortWrite;
 import dev.kindling.internal.driver.BeginWrite;
 import dev.kindling.internal.driver.CommitWrite;
-import dev.kindling.internal.driver.Destination;
 import dev.kindling.internal.driver.WriteMode;
 import dev.kindling.internal.plan.Action;
 import java.util.List;
@@ -19,12 +19,20 @@ import org.jspecify.annotations.Nullable;
  * A write whose files Spark puts in a hidden folder, from where one call to the driver moves them
  * into place. Until that call, the target is not touched.
  */
-record StagedWrite(WriteRun run, Destination destination, BeginWrite.Begun begun) {
+record StagedWrite(WriteRun run, BeginWrite begin, BeginWrite.Begun begun) {
   /** Nothing if the driver cannot make the folder. */
   static Optional<StagedWrite> begin(WriteRun run, BeginWrite begin) {
-    return run.driver()
-        .attempt(begin)
-        .map(begun -> new StagedWrite(run, begin.destination(), begun));
+    try {
+      return run.driver().attempt(begin).map(begun -> new StagedWrite(run, begin, begun));
+    } catch (CancelledException | QueryException e) {
+      // The driver finishes a task that it has begun, though nobody waits for it.
+      run.tidy(() -> run.driver().attempt(abort(begin)));
+      throw e;
+    }
+  }
+
+  private static AbortWrite abort(BeginWrite begin) {
+    return new AbortWrite(begin.destination(), begin.ticket());
   }
 
   /** Lets {@code fill} write the files, and commits them. */
@@ -50,7 +58,13 @@ record StagedWrite(WriteRun run, Destination destination, BeginWrite.Begun begun
               run.driver()
                   .run(
                       new CommitWrite(
-                          destination, begun.id(), mode, numeric, partitionNote, external, view));
+                          begin.destination(),
+                          begun.id(),
+                          mode,
+                          numeric,
+                          partitionNote,
+                          external,
+                          view));
       if (!commit.apply(null)) {
         run.withView(given, commit);
       }
@@ -59,7 +73,7 @@ record StagedWrite(WriteRun run, Destination destination, BeginWrite.Begun begun
       throw e;
     } catch (RuntimeException e) {
       AtomicReference<AbortWrite.Outcome> outcome = new AtomicReference<>();
-      run.tidy(() -> outcome.set(run.driver().run(new AbortWrite(destination, begun.id()))));
+      run.tidy(() -> outcome.set(run.driver().run(abort(begin))));
       if (outcome.get() == AbortWrite.Outcome.ABORTED) {
         run.targetIsUnchanged();
       } else if (outcome.get() == AbortWrite.Outcome.OVER

@@ -191,6 +191,23 @@ record StoredColumns(List<Column> columns) {
                 : column);
   }
 
+  /** Fails the write if one of these columns has a null. */
+  StoredColumns requiring(List<String> names) {
+    return map(
+        column ->
+            names.contains(column.name())
+                ? column.withSql(
+                    "coalesce(%s, %s)"
+                        .formatted(
+                            column.sql(),
+                            Refusals.raise(
+                                "column `%s` is NOT NULL in the target, and cannot hold "
+                                    .formatted(column.name()),
+                                "NULL",
+                                ".\n  Replace the nulls, or allow them with ALTER TABLE ... ALTER COLUMN ... DROP NOT NULL.")))
+                : column);
+  }
+
   private StoredColumns map(UnaryOperator<Column> change) {
     return new StoredColumns(columns.stream().map(change).toList());
   }

@@ -1,13 +1,16 @@
 package dev.kindling.internal.write;
 
+import dev.kindling.ColumnInfo;
 import dev.kindling.QueryException;
 import dev.kindling.frame.Frame;
+import dev.kindling.internal.driver.RequireColumns;
 import dev.kindling.internal.driver.WriteMode;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.read.FormatOptions;
 import dev.kindling.internal.util.Names;
 import dev.kindling.internal.wire.SqlFragments;
+import dev.kindling.internal.wire.SqlRelation;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -33,6 +36,9 @@ final class TransactionalWrite {
   private final Map<String, String> options;
   private final Action.Rows rows;
 
+  /** The columns that stay NOT NULL, though the format forgets that when its columns change. */
+  private final List<String> required;
+
   private TransactionalWrite(
       WriteRun run, String table, String format, @Nullable Existing existing) {
     this.run = run;
@@ -49,8 +55,16 @@ final class TransactionalWrite {
       IcebergPartitions.requireOneLayout(run, table, existing.partitioning().size());
     }
     this.options = Writes.options(run, format);
+    this.required =
+        shape.redefines()
+            ? notNull().stream().filter(shape.columns().names()::contains).toList()
+            : List.of();
     this.rows =
-        run.rows(shape.within(FileTableWrite.limits(run, format, options, options)).columns());
+        run.rows(
+            shape
+                .within(FileTableWrite.limits(run, format, options, options))
+                .columns()
+                .requiring(required));
     run.targetMayChange("");
   }
 
@@ -67,7 +81,7 @@ final class TransactionalWrite {
     TransactionalWrite write = new TransactionalWrite(run, table, existing.format(), existing);
     return switch (write.shape.mode()) {
       case CREATE, APPEND -> write.change(Action.Method.V2_APPEND);
-      case OVERWRITE -> write.overwrite(existing);
+      case OVERWRITE -> write.restoreNotNull(write.overwrite(existing));
       case OVERWRITE_PARTITIONS -> write.change(Action.Method.V2_OVERWRITE_PARTITIONS);
       case UPSERT -> write.merge();
     };
@@ -160,6 +174,27 @@ final class TransactionalWrite {
             if (TableWrite.describe(run.session, table).clustering().isEmpty()) {
               run.sql(
                   "ALTER TABLE %s CLUSTER BY (%s)".formatted(table, String.join(", ", clustering)));
+            }
+          });
+    }
+    return count;
+  }
+
+  private List<String> notNull() {
+    return run.session.describe(SqlRelation.table(table).plan()).columns().stream()
+        .filter(column -> !column.nullable())
+        .map(ColumnInfo::name)
+        .toList();
+  }
+
+  private OptionalLong restoreNotNull(OptionalLong count) {
+    if (!required.isEmpty()) {
+      restore(
+          "NOT NULL on " + Names.list(required),
+          () -> {
+            if (!notNull().containsAll(required)
+                && run.driver().attempt(new RequireColumns(format, table, required)).isEmpty()) {
+              throw new QueryException("only the driver can set that, and it did not.");
             }
           });
     }

@@ -95,7 +95,7 @@ class StagingAreaTest {
         String target = "file:" + folder.resolve(crashes + "-" + fault + "/t");
         Faulty storage = new Faulty(swaps);
         StagingArea area = new StagingArea(storage, target);
-        String id = area.begin(Instant.now());
+        String id = area.begin(Instant.now(), "00000001");
         fill(storage, target, OLD);
         fill(storage, area.newFiles(id), NEW);
         Moves moves = area.moves(id);
@@ -133,7 +133,7 @@ class StagingAreaTest {
       Faulty storage, StagingArea.Redefinition redefinition) throws IOException {
     String target = "file:" + folder.resolve("t");
     StagingArea area = new StagingArea(storage, target);
-    String id = area.begin(Instant.now());
+    String id = area.begin(Instant.now(), "00000002");
     fill(storage, target, OLD);
     fill(storage, area.newFiles(id), NEW);
     storage.changesLeft = 3;
@@ -180,8 +180,8 @@ class StagingAreaTest {
     Storage storage = new LocalStorage();
     StagingArea area = new StagingArea(storage, "file:" + folder.resolve("t"));
     Instant now = Instant.now();
-    String running = area.begin(now);
-    String over = area.begin(now);
+    String running = area.begin(now, "00000003");
+    String over = area.begin(now, "00000004");
     area.close(over);
     assertThat(area.litter(now)).containsExactly(over);
     assertThat(area.litter(now.plus(StagingArea.ABANDONED_AFTER).plusSeconds(1))).contains(running);

@@ -4,6 +4,7 @@ import static dev.kindling.it.support.SparkTest.rows;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kindling.QueryException;
 import dev.kindling.Spark;
 import dev.kindling.it.support.Servers;
 import java.io.IOException;
@@ -73,6 +74,22 @@ abstract class LakeWritesContract extends TableWritesContract {
     spark.sql("create table " + name + " (id int not null) using " + format());
     spark.sql("select if(id < 5, id, null) id from range(1)").write().append().table(name);
     assertThat(stored()).containsExactly("0");
+  }
+
+  @Test
+  void notNullOutlastsAChangeOfColumns() {
+    spark.sql(
+        "create table %s (id int not null, n int not null, gone int not null, free int) using %s"
+            .formatted(name, format()));
+    values("(1, 0.5d, 2, 'a')", "id, n, free, extra").write().overwrite().table(name);
+    assertThat(spark.table(name).columnInfo())
+        .extracting(column -> column.name() + " " + column.nullable())
+        .containsExactly("id false", "n false", "free true", "extra true");
+    assertThatThrownBy(() -> values("(2, 1), (null, 1)", "id, n").write().overwrite().table(name))
+        .hasMessageContaining("column `id` is NOT NULL in the target, and cannot hold null");
+    assertThatThrownBy(() -> spark.sql("insert into " + name + " values (null, 1, 1, 'b')"))
+        .isInstanceOf(QueryException.class);
+    assertThat(stored()).containsExactly("1 0.5 2 a");
   }
 
   @Test

@@ -2,6 +2,7 @@ package dev.kindling.it.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.kindling.CancelledException;
 import dev.kindling.ConnectionException;
 import dev.kindling.Spark;
 import dev.kindling.frame.Frame;
@@ -11,6 +12,7 @@ import dev.kindling.local.LocalSpark;
 import io.grpc.Status;
 import java.io.IOException;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
@@ -60,6 +62,58 @@ final class WriteFaults {
               .isIn(allowed.stream().map(WriteFaults::texts).toList());
           held = found;
         }
+      }
+    }
+  }
+
+  /**
+   * Cancels an overwrite of a table as each of its steps is sent, and as its first reply comes. No
+   * staging table may be left in the given schema, which starts empty.
+   */
+  static void checkCancelling(LocalSpark server, Spark reader, String schema) throws IOException {
+    String table = schema + ".t";
+    reader.sql("create table " + table + " using parquet as select 0L id");
+    Thread writer = Thread.currentThread();
+    try (Gateway gateway = new Gateway(server);
+        Spark spark = Spark.connect(gateway.url())) {
+      boolean struck = true;
+      for (int fault = 0; struck; fault++) {
+        AtomicInteger steps = new AtomicInteger();
+        AtomicBoolean armed = new AtomicBoolean(true);
+        int last = fault / 2 + 1;
+        boolean early = fault % 2 == 0;
+        Runnable cancel =
+            () -> {
+              synchronized (armed) {
+                if (steps.get() == last && armed.getAndSet(false)) {
+                  writer.interrupt();
+                }
+              }
+            };
+        gateway.gate =
+            (method, headers) -> {
+              if (method.equals("ExecutePlan") && steps.incrementAndGet() > 0 && early) {
+                cancel.run();
+              }
+            };
+        gateway.responses =
+            (method, message) -> {
+              cancel.run();
+              return message;
+            };
+        try {
+          spark.range(1).write().overwrite().table(table);
+        } catch (CancelledException e) {
+          assertThat(e).hasMessageMatching("(?s).*(Nothing was written|The outcome is unknown).*");
+        }
+        synchronized (armed) {
+          struck = !armed.getAndSet(false);
+          Thread.interrupted();
+        }
+        assertThat(reader.sql("show tables in " + schema).collect().column(1).values())
+            .as("fault %d", fault)
+            .containsExactly("t");
+        assertThat(struck || fault > 6).as("the write has several steps").isTrue();
       }
     }
   }

@@ -42,6 +42,18 @@ class WriteOracleIT extends SparkTest {
 
   @Test
   @Tag("once")
+  void aCancelAtAnyStepLeavesNoStagingTable() throws IOException {
+    String schema = freshName();
+    spark.sql("create schema " + schema);
+    try {
+      WriteFaults.checkCancelling(Servers.local(), spark, schema);
+    } finally {
+      spark.sql("drop schema " + schema + " cascade");
+    }
+  }
+
+  @Test
+  @Tag("once")
   void aTableOutlastsAFaultAtAnyStep() throws IOException {
     // A client that is cut off leaves its staging table, so this has a schema of its own.
     String schema = freshName();
