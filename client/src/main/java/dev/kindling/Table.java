@@ -4,6 +4,7 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.export.Spool;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Expressions;
 import dev.kindling.internal.plan.JoinKind;
@@ -670,6 +671,23 @@ public final class Table {
   /** Runs the query and streams its rows in bounded memory. Close the result. */
   public Batches batches() {
     return new Batches(session.queries().stream(state.collected()));
+  }
+
+  /**
+   * As {@link #batches}, for a result that may be more than the server's driver can hold. It is
+   * spooled if Spark's statistics say that it is large, and the server can keep it.
+   */
+  public Export export() {
+    return Spool.looksLarge(session, state.collected())
+        ? Spool.fill(session, output(), false).map(Export::new).orElseGet(() -> export(false))
+        : export(false);
+  }
+
+  /** As {@link #export()}, but spooled or not as given. */
+  public Export export(boolean spooled) {
+    return spooled
+        ? Spool.fill(session, output(), true).map(Export::new).orElseGet(() -> export(false))
+        : new Export(session, state.collected());
   }
 
   /**

@@ -1,11 +1,8 @@
 package dev.kindling.cli;
 
-import dev.kindling.Batches;
-import dev.kindling.Table;
 import dev.kindling.frame.Frame;
 import dev.kindling.tools.Outputs;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
@@ -48,11 +45,5 @@ final class OutputOptions {
 
   void print(Frame frame) throws IOException {
     write(out -> format().print(frame.schema(), List.of(frame), out));
-  }
-
-  void print(Table table, OutputStream out) throws IOException {
-    try (Batches batches = table.batches()) {
-      format().print(batches.schema(), batches, out);
-    }
   }
 }

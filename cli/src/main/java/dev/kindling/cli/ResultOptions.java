@@ -1,7 +1,6 @@
 package dev.kindling.cli;
 
-import dev.kindling.Batches;
-import dev.kindling.Query;
+import dev.kindling.Export;
 import dev.kindling.Table;
 import dev.kindling.frame.Schema;
 import java.io.IOException;
@@ -22,13 +21,14 @@ final class ResultOptions {
   @Nullable String saveAs;
 
   @Mixin SaveOptions save = new SaveOptions();
-  @Mixin OutputOptions output = new OutputOptions();
+  @Mixin ExportOptions export = new ExportOptions();
 
   void check(ConnectionOptions connection) {
+    OutputOptions output = export.output;
     if (saveAs != null) {
-      if (output.file != null || output.format != null) {
+      if (output.file != null || output.format != null || export.spool != null) {
         throw new IllegalArgumentException(
-            "--save-as prints nothing, so it takes neither -o nor --format.");
+            "--save-as prints nothing, so it takes neither -o nor --format nor --spool.");
       }
       save.check(connection);
     } else if (save.isGiven()) {
@@ -58,10 +58,9 @@ final class ResultOptions {
       listener.accept(save.save(result, saveAs, OptionalLong.empty())::counters);
       return;
     }
-    try (Query query = result.start();
-        Batches batches = query.batches()) {
-      output.write(out -> output.format().print(batches.schema(), batches, out));
-      listener.accept(query::counters);
+    try (Export rows = export.open(result)) {
+      export.write(out -> export.print(rows, out));
+      listener.accept(rows::counters);
     }
   }
 }

@@ -2,7 +2,8 @@ package dev.kindling.cli;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kindling.Batches;
+import com.google.common.collect.Streams;
+import dev.kindling.Export;
 import dev.kindling.QueryException;
 import dev.kindling.Spark;
 import dev.kindling.Table;
@@ -44,7 +45,7 @@ final class SqlCommand implements Callable<Integer> {
   @Nullable Path file;
 
   @Mixin ParameterOptions parameters = new ParameterOptions();
-  @Mixin OutputOptions output = new OutputOptions();
+  @Mixin ExportOptions export = new ExportOptions();
   @Mixin ConnectionOptions connection = new ConnectionOptions();
 
   @Override
@@ -55,8 +56,8 @@ final class SqlCommand implements Callable<Integer> {
           "there is no SQL to run. Give it as an argument, with -f FILE, or on stdin.");
     }
     Map<String, Object> values = parameters.values();
-    output.check();
-    return connection.use(spark -> output.write(out -> run(statements, values, spark, out)));
+    export.output.check();
+    return connection.use(spark -> export.write(out -> run(statements, values, spark, out)));
   }
 
   private String script() throws IOException {
@@ -81,14 +82,14 @@ final class SqlCommand implements Callable<Integer> {
       String place = "statement " + (i + 1) + " (line " + statements.get(i).line() + ")";
       try {
         Table result = spark.sql(statements.get(i).text(), values);
-
-        try (Batches batches = result.batches()) {
+        boolean leftOut = i < statements.size() - 1 && !export.output.format().isForPeople();
+        try (Export batches = export.open(result)) {
           if (batches.schema().size() == 0) {
             continue;
           }
-          if (i < statements.size() - 1 && !output.format().isForPeople()) {
+          if (leftOut) {
             // It runs all the same: it may be a check that is meant to fail.
-            long rows = batches.stream().mapToLong(Frame::rowCount).sum();
+            long rows = Streams.stream(batches).mapToLong(Frame::rowCount).sum();
             LoggerFactory.getLogger("dev.kindling")
                 .warn(
                     "The result of {} is left out (rows: {}): this format holds only the last statement's.",
@@ -96,7 +97,7 @@ final class SqlCommand implements Callable<Integer> {
                     rows);
           } else {
             out.write(printed ? new byte[] {'\n'} : new byte[0]);
-            output.format().print(batches.schema(), batches, out);
+            export.print(batches, out);
             printed = true;
           }
         }

@@ -19,6 +19,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -166,6 +167,7 @@ class FilesIT extends SparkTest {
   @ParameterizedTest
   @ValueSource(strings = {"csv", "parquet"})
   @Tag("soak")
+  @Timeout(1200)
   void aFileLargerThanTheHeapGoesOutAndBackIn(String ending) throws Exception {
     int megabytes = Integer.getInteger("it.fileMegabytes", 160);
     String heap = "-Xmx" + Math.min(256, megabytes * 4 / 5) + "m";

@@ -26,16 +26,20 @@ final class ErrorExplainer {
    * @param linesArrived whether the client has had the lines of a task that failed
    */
   KindlingException explain(QueryException error, @Nullable Plan plan, boolean linesArrived) {
-    QueryException shown = withoutHidden(error);
+    QueryException shown = reworded(error);
     Optional<KindlingException> ofFunction =
         FunctionErrors.find(shown, plan, linesArrived, queries::collectQuietly);
     return ofFunction.orElseGet(() -> spark3 == null ? shown : spark3.complete(shown, plan));
   }
 
   /** The server suggests every column of a plan for a name that it cannot find. */
-  private static QueryException withoutHidden(QueryException error) {
+  private static QueryException reworded(QueryException error) {
     String message = Objects.toString(error.getMessage());
     String shown = HiddenColumns.leftOutOf(message);
+    if (message.contains("is bigger than spark.driver.maxResultSize")) {
+      shown +=
+          "\n  To fetch a result of this size in pieces, use export(true), or the command's --spool. Or raise that limit, and the driver's memory, where the server is started.";
+    }
     return shown.equals(message)
         ? error
         : new QueryException(

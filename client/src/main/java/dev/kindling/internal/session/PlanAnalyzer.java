@@ -29,11 +29,16 @@ final class PlanAnalyzer {
   }
 
   String explain(Plan plan) {
+    return explain(plan, AnalyzePlanRequest.Explain.ExplainMode.EXPLAIN_MODE_SIMPLE);
+  }
+
+  String explainCost(Plan plan) {
+    return explain(plan, AnalyzePlanRequest.Explain.ExplainMode.EXPLAIN_MODE_COST);
+  }
+
+  private String explain(Plan plan, AnalyzePlanRequest.Explain.ExplainMode mode) {
     var request = AnalyzePlanRequest.newBuilder();
-    request
-        .getExplainBuilder()
-        .setPlan(plans.plan(plan))
-        .setExplainMode(AnalyzePlanRequest.Explain.ExplainMode.EXPLAIN_MODE_SIMPLE);
+    request.getExplainBuilder().setPlan(plans.plan(plan)).setExplainMode(mode);
     return ask(plan, request).getExplain().getExplainString();
   }
 

@@ -1,6 +1,7 @@
 package dev.kindling.internal.session;
 
 import com.google.common.util.concurrent.ThreadFactoryBuilder;
+import dev.kindling.Progress;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.loader.Code;
 import dev.kindling.internal.plan.Action;
@@ -15,6 +16,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Makes a {@link RunningQuery} of each plan or action that a session runs. Thread-safe. */
@@ -53,7 +55,13 @@ public final class QueryRunner {
 
   /** The rows of a plan, which the thread that reads them fetches. */
   public Result stream(Plan plan) {
-    return new Result(open(plan, functions.of(plan), options.timeout()));
+    return new Result(open(plan));
+  }
+
+  /** As {@link #stream}, for a plan of Kindling's own whose progress means nothing to the user. */
+  public Result streamSilently(Plan plan) {
+    return new Result(
+        open(plans.plan(plan), plan, ReportFeed.Mode.NEVER, options.timeout(), progress -> {}));
   }
 
   /** The rows of a plan of Kindling's own, or of one whose functions have been heard already. */
@@ -78,8 +86,13 @@ public final class QueryRunner {
     return query;
   }
 
+  /** The query behind {@link #stream}. */
+  public RunningQuery open(Plan plan) {
+    return open(plan, functions.of(plan), options.timeout());
+  }
+
   private RunningQuery open(Plan plan, ReportFeed.Mode mode, @Nullable Duration timeout) {
-    return open(plans.plan(plan), plan, mode, timeout);
+    return open(plans.plan(plan), plan, mode, timeout, options.progress());
   }
 
   /** {@code input} is the plan that the action runs, if any. */
@@ -88,20 +101,21 @@ public final class QueryRunner {
       plans.prepare(input);
     }
     ReportFeed.Mode mode = quietly ? ReportFeed.Mode.NEVER : functions.of(action, input);
-    return open(actions.action(action), input, mode, options.timeout());
+    return open(actions.action(action), input, mode, options.timeout(), options.progress());
   }
 
   private RunningQuery open(
       dev.kindling.internal.proto.Plan message,
       @Nullable Plan plan,
       ReportFeed.Mode mode,
-      @Nullable Duration timeout) {
+      @Nullable Duration timeout,
+      Consumer<Progress> progress) {
     String id = UUID.randomUUID().toString();
     return new RunningQuery(
         id,
         transport.execute(message, id, timeout),
         new ReportFeed(id, mode, reports, threads, options.log()),
-        options.progress(),
+        progress,
         (error, linesArrived) -> errors.explain(error, plan, linesArrived));
   }
 

@@ -91,6 +91,11 @@ public final class Session implements Backend, AutoCloseable {
     return analyzer.explain(plan);
   }
 
+  /** The optimized plan, with Spark's estimate of each step's size. */
+  public String explainCost(Plan plan) {
+    return analyzer.explainCost(plan);
+  }
+
   @Override
   public Placement placement(Plan plan) {
     return Placements.of(explain(plan));

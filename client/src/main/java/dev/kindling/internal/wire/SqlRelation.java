@@ -41,6 +41,12 @@ public final class SqlRelation {
     return new SqlRelation(out.build());
   }
 
+  public static SqlRelation query(String sql) {
+    Relation.Builder out = Relation.newBuilder();
+    out.getSqlBuilder().setQuery(sql);
+    return new SqlRelation(out.build());
+  }
+
   /** One row with one boolean. */
   public static SqlRelation tableExists(String identifier) {
     Relation.Builder out = Relation.newBuilder();
