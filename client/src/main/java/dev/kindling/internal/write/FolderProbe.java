@@ -28,13 +28,13 @@ final class FolderProbe {
     if (file.isEmpty()) {
       return new FolderFacts(path, Kind.NOTHING, "", List.of(), "");
     }
-    Schema columns = session.describe(listing(literal, options).plan()).schema();
-    return new FolderFacts(
-        path,
-        Kind.DATA,
-        FolderFacts.format(file.get()),
-        columns.names().subList(columns.indexOf("content") + 1, columns.size()),
-        "");
+    List<String> partitioning = List.of();
+    // A partition's folder is named column=value.
+    if (file.get().contains("=")) {
+      Schema columns = session.describe(listing(literal, options).plan()).schema();
+      partitioning = columns.names().subList(columns.indexOf("content") + 1, columns.size());
+    }
+    return new FolderFacts(path, Kind.DATA, FolderFacts.format(file.get()), partitioning, "");
   }
 
   private static SqlRelation listing(String path, Map<String, String> options) {

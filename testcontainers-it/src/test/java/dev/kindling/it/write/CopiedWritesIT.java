@@ -63,6 +63,19 @@ class CopiedWritesIT extends TableWritesContract {
   }
 
   @Test
+  void aNumberIsNullAfterTheCopyOnlyWhereItWasBefore(@TempDir Path folder) {
+    String path = folder.resolve("out").toString();
+    spark.range(1).write().parquet(path);
+    spark
+        .sql("select if(id = 0, null, id) maybe, id + 1 always, -double(id) x from range(2)")
+        .write()
+        .overwrite()
+        .parquet(path);
+    assertThat(rows(spark.read().parquet(path)))
+        .containsExactlyInAnyOrder("null 1 -0.0", "1 2 -1.0");
+  }
+
+  @Test
   void whenTheSecondStepFailsTheErrorNamesTheCopy(@TempDir Path folder) {
     String path = folder.resolve("out").toString();
     spark.range(1).write().csv(path);
