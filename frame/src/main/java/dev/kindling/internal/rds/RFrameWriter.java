@@ -85,6 +85,16 @@ public final class RFrameWriter {
     out.drain();
   }
 
+  /** Writes one serialized list of data frames. Each must have passed {@link #check}. */
+  public void writeList(List<StructVector> frames) throws IOException {
+    out.header();
+    out.begin(Format.VECSXP, frames.size());
+    for (StructVector frame : frames) {
+      dataFrame(frame);
+    }
+    out.drain();
+  }
+
   private void dataFrame(StructVector frame) throws IOException {
     out.begin(Format.VECSXP | CLASSED, frame.schema().size());
     for (int i = 0; i < frame.schema().size(); i++) {
@@ -225,6 +235,10 @@ public final class RFrameWriter {
   private void doubles(FixedVector values) throws IOException {
     if (values.array() instanceof double[] plain && values.nulls() == null && !holdsNa(plain)) {
       out.putDoubles(plain);
+      return;
+    }
+    if (values.type() == Simple.LONG && values.nulls() == null) {
+      out.putAsDoubles((long[]) values.array());
       return;
     }
     boolean seconds = Seconds.measures(values.type());

@@ -50,6 +50,14 @@ final class RdsOutput {
     }
   }
 
+  void putAsDoubles(long[] values) throws IOException {
+    double[] converted = new double[values.length];
+    for (int i = 0; i < values.length; i++) {
+      converted[i] = (double) values[i];
+    }
+    putDoubles(converted);
+  }
+
   void putBytes(byte[] bytes, int from, int to) throws IOException {
     for (int at = from, step; at < to; at += step) {
       step = Math.min(to - at, room(1).remaining());

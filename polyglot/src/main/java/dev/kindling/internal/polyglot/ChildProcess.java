@@ -95,6 +95,8 @@ final class ChildProcess implements AutoCloseable {
     environment.putIfAbsent("MALLOC_TRIM_THRESHOLD_", Integer.toString(128 << 20));
     if (language == Language.R) {
       environment.put("TMPDIR", folder.toString());
+      // With its own 350,000 cells, R spends a tenth of a quick function's time collecting garbage.
+      environment.putIfAbsent("R_NSIZE", "2000k");
     } else {
       environment.putAll(
           Map.of(

@@ -20,7 +20,7 @@ final class Printed {
   private static final int LONGEST_LINE = 1 << 20;
 
   /** An R that crashes prints its calls. From this one outwards they are the worker's own. */
-  private static final Pattern OWN_CALLS = Pattern.compile(" *\\d+: invoke\\(first, part.*");
+  private static final Pattern OWN_CALLS = Pattern.compile(" *\\d+: invoke\\(first, second, key.*");
 
   private static final int KEPT_LINES = 8;
 

@@ -11,9 +11,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.nio.ByteOrder;
+import java.util.ArrayList;
 import java.util.List;
 
-/** Frames as R's own serialized data frames, one for each part. */
+/** Frames as R's own serialized data frames. Those of some parts travel as one list. */
 final class RCodec implements Codec {
   private final RFrameWriter writer;
 
@@ -29,14 +30,14 @@ final class RCodec implements Codec {
   @Override
   public void writeParts(List<List<StructVector>> parts, List<StructVector> keys)
       throws IOException {
+    List<StructVector> tables = new ArrayList<>();
     for (int i = 0; i < parts.size(); i++) {
-      for (StructVector side : parts.get(i)) {
-        write(side);
-      }
+      tables.addAll(parts.get(i));
       if (keys.get(i).schema().size() > 0) {
-        write(keys.get(i));
+        tables.add(keys.get(i));
       }
     }
+    writer.writeList(tables);
   }
 
   @Override

@@ -39,6 +39,7 @@ final class ResultFitter {
   private List<String> lastReturned = List.of();
   private List<String> lastMatched = List.of();
   private boolean lastNamed;
+  private @Nullable List<String> wishes;
 
   ResultFitter(Language language, @Nullable Schema declared, List<String> keys) {
     this.language = language;
@@ -184,6 +185,13 @@ final class ResultFitter {
    * The last words of a request: the shapes of the nested columns as JSON, then the declared names.
    */
   List<String> wishes(List<StructVector> inputs) {
+    if (wishes == null || declared == null) {
+      wishes = describe(inputs);
+    }
+    return wishes;
+  }
+
+  private List<String> describe(List<StructVector> inputs) {
     Map<String, @Nullable Object> shapes = new LinkedHashMap<>();
     for (Schema schema :
         declared == null ? inputs.stream().map(StructVector::schema).toList() : List.of(declared)) {

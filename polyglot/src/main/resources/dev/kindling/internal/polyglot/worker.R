@@ -25,9 +25,8 @@ local(envir = new.env(parent = baseenv()), {
   }
 
   outbox <- NULL
-  post <- function(kind, body) {
-    outbox <<- c(outbox, writeBin(c(kind, length(body)), raw(), endian = "little"), body)
-  }
+  PLACES <- c(1L, 256L, 65536L, 16777216L)
+  post <- function(kind, body) outbox <<- c(outbox, as.raw(c(kind, 0L, 0L, 0L, length(body) %/% PLACES %% 256L)), body)
   post_words <- function(kind, words) {
     post(kind, unlist(lapply(enc2utf8(as.character(words)), function(word) c(charToRaw(word), as.raw(0L)))))
   }
@@ -40,30 +39,50 @@ local(envir = new.env(parent = baseenv()), {
     stop(structure(list(message = problem, fix = fix), class = c("kindling_refusal", "error", "condition")))
   }
 
-  # Runs one call, and ends its reply.
-  answer <- function(work) {
-    warned <- character()
-    frames <- character()
-    failure <- tryCatch(
-      withCallingHandlers(
-        { work; NULL },
-        warning = function(w) {
-          if (getOption("warn") >= 2L) return()
-          if (getOption("warn") >= 0L && length(warned) < MAX_WARNINGS) warned <<- union(warned, conditionMessage(w))
-          tryInvokeRestart("muffleWarning")
-        },
-        error = function(e) frames <<- user_frames(sys.calls(), lapply(seq_len(sys.nframe()), sys.function))),
-      error = identity)
-    for (text in warned) post_words(WARNING, text)
-    if (is.null(failure)) {
-      post(DONE, NULL)
-    } else if (inherits(failure, "kindling_refusal")) {
+  # Runs work(1) to work(count). Each call's reply is sent before the next begins, so a crash loses no other's result.
+  # Setting the handlers takes long beside a quick function, so they stay until a call fails.
+  answer <- function(count, work) {
+    at <- 0L
+    warned <- frames <- NULL
+    working <- FALSE
+    printed <- getConnection(2L)
+    done <- as.raw(c(DONE, integer(7L)))
+    end_call <- function(failure) {
+      for (text in warned) post_words(WARNING, text)
+      if (is.null(failure)) outbox <<- c(outbox, done) else post_failure(failure, frames)
+      warned <<- frames <<- NULL
+      writeLines("\036\037", printed)
+      send()
+    }
+    while (at < count) {
+      failure <- tryCatch(
+        withCallingHandlers(
+          while (at < count) {
+            at <- at + 1L
+            working <- TRUE
+            work(at)
+            working <- FALSE
+            end_call(NULL)
+          },
+          warning = function(w) {
+            if (getOption("warn") >= 2L) return()
+            if (getOption("warn") >= 0L && length(warned) < MAX_WARNINGS) warned <<- union(warned, conditionMessage(w))
+            tryInvokeRestart("muffleWarning")
+          },
+          error = function(e) frames <<- user_frames(sys.calls(), lapply(seq_len(sys.nframe()), sys.function))),
+        error = identity)
+      # An error between calls, as from a time limit that one has left behind, ends the worker: no call may get two replies.
+      if (!is.null(failure)) if (working) end_call(failure) else stop(failure)
+      working <- FALSE
+    }
+  }
+
+  post_failure <- function(failure, frames) {
+    if (inherits(failure, "kindling_refusal")) {
       post_words(REFUSED, c(failure$message, failure$fix))
     } else {
       post_words(FAILED, c(class(failure)[1L], paste(conditionMessage(failure), collapse = "\n"), note(failure), frames))
     }
-    cat("\036\037\n", file = stderr())
-    send()
   }
 
   # ---- Tracebacks, which show names and never arguments ----
@@ -277,8 +296,8 @@ local(envir = new.env(parent = baseenv()), {
   is_plain_list <- function(x) is.list(x) && (!is.object(x) || inherits(x, c("list", "AsIs"))) && !is.data.frame(x)
 
   post_columns <- function(kind, columns, rows) {
-    for (i in seq_along(columns)) if (inherits(columns[[i]], "POSIXlt")) columns[[i]] <- as.POSIXct(columns[[i]])
-    attributes(columns) <- list(names = as.character(names(columns)), class = "data.frame", row.names = .set_row_names(rows))
+    for (i in seq_along(columns)) if (is.list(columns[[i]]) && inherits(columns[[i]], "POSIXlt")) columns[[i]] <- as.POSIXct(columns[[i]])
+    attributes(columns) <- list(names = as.character(names(columns)), class = "data.frame", row.names = c(NA, -rows))
     body <- serialize(columns, NULL, xdr = FALSE, version = 2L)
     if (length(body) > 2e9) refuse("the result takes more than 2 GB", "Return it in pieces, with applyBatches.")
     post(kind, body)
@@ -367,7 +386,7 @@ local(envir = new.env(parent = baseenv()), {
 
   # Code that asks is.numeric() passes over such a column with no error, so each request says it once.
   warn_of_text <- function(frame) {
-    for (column in unclass(frame)) {
+    for (column in frame) {
       if (is.character(column) && is_exact(column) && !attr(column, "column") %in% as_text) {
         as_text <<- c(as_text, attr(column, "column"))
         post_words(WARNING, paste0("column `", attr(column, "column"), "` has numbers that R's doubles cannot hold, so it arrives as text. To round them, cast it to double."))
@@ -378,29 +397,32 @@ local(envir = new.env(parent = baseenv()), {
 
   pulls <- function() identical(parameters[1L], "next_batch")
 
-  run_parts <- function(count, sides, grouped) {
-    parts <- lapply(seq_len(count), function(i) lapply(seq_len(sides + grouped), function(j) unserialize(channel)))
-    invoke <- caller(sides, if (grouped) names(parts[[1L]][[sides + 1L]]))
-    for (part in parts) {
-      for (side in seq_len(sides)) warn_of_text(part[[side]])
-      first <- part[[1L]]
-      if (pulls()) first <- local({ left <- first; function() { batch <- left; left <<- NULL; batch } })
-      answer({
-        result <- invoke(first, part[[2L]], part[[sides + 1L]])
-        post_result(result)
-      })
-    }
+  run_parts <- function(sides, grouped) {
+    tables <- unserialize(channel)
+    width <- sides + grouped
+    invoke <- caller(sides, if (grouped) names(tables[[width]]))
+    pulled <- pulls()
+    answer(length(tables) %/% width, function(at) {
+      before <- (at - 1L) * width
+      first <- warn_of_text(tables[[before + 1L]])
+      second <- if (sides == 2L) warn_of_text(tables[[before + 2L]])
+      key <- tables[[before + width]]
+      if (pulled) first <- local({ left <- first; function() { batch <- left; left <<- NULL; batch } })
+      result <- invoke(first, second, key)
+      post_result(result)
+    })
   }
 
   run_stream <- function(grouped) {
-    key <- if (grouped) unserialize(channel)
+    tables <- unserialize(channel)
+    key <- if (grouped) tables[[1L]]
     invoke <- caller(1L, names(key))
     next_batch <- function() {
       post(NEXT, NULL)
       send()
       if (receive()[1L] == "batch") warn_of_text(unserialize(channel))
     }
-    answer(if (pulls()) {
+    answer(1L, function(at) if (pulls()) {
       result <- invoke(next_batch, NULL, key)
       post_result(result)
     } else {
@@ -431,7 +453,7 @@ local(envir = new.env(parent = baseenv()), {
   set.seed(as.integer(words[3L]))
   if (words[4L] != "") .libPaths(c(words[4L], .libPaths()))
   values <- read_values(words[-(1:5)])
-  answer(load_script(words[2L], strsplit(words[5L], ",", fixed = TRUE)[[1L]]))
+  answer(1L, function(at) load_script(words[2L], strsplit(words[5L], ",", fixed = TRUE)[[1L]]))
 
   repeat {
     words <- receive()
@@ -439,6 +461,6 @@ local(envir = new.env(parent = baseenv()), {
     in_step <- words[5L] == "true"
     declared <- words[-(1:6)]
     if (words[1L] == "stream") run_stream(words[4L] == "true")
-    else run_parts(length(strsplit(words[2L], ";", fixed = TRUE)[[1L]]), as.integer(words[3L]), words[4L] == "true")
+    else run_parts(as.integer(words[3L]), words[4L] == "true")
   }
 })
