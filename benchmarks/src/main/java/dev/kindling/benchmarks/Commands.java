@@ -79,7 +79,7 @@ final class Commands {
         "cli/target/quick/" + name + "/" + name + "/bin/kindling", "sql", "--format", "csv", query);
   }
 
-  private static List<String> java(
+  static List<String> java(
       List<Path> jars, List<String> options, String main, String... arguments) {
     List<String> target =
         List.of(
