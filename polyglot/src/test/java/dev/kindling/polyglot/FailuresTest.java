@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import dev.kindling.frame.Column;
 import dev.kindling.frame.Frame;
 import dev.kindling.testing.Installed;
 import dev.kindling.udf.FrameFunction;
@@ -17,7 +18,10 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Errors, printing, and workers that end. */
@@ -129,6 +133,58 @@ class FailuresTest {
             "Python crashed with a segmentation fault (signal 11)",
             "Python ran out of memory.",
             "x long = [5]");
+  }
+
+  @Test
+  void aGroupThatRHasNoRoomForFailsAloneWithThatReason() {
+    RFunction cramped = r("mem.maxVSize(70)\nnrow");
+    Frame large = Frame.of(Column.ofDoubles("k", new double[10_000_000]));
+    assertThat(groups(cramped, "x int", ONE, large, ONE))
+        .containsExactly(
+            "x int = [1]",
+            "R could not read its input, most likely because it ran out of memory",
+            "x int = [1]");
+    assertThatThrownBy(() -> cramped.apply(Stream.of(large)).toList())
+        .hasMessageContaining("ran out of memory");
+  }
+
+  @Test
+  @EnabledOnOs(OS.LINUX)
+  void aGroupThatPythonHasNoRoomForFailsAloneWithThatReason() {
+    PythonFunction cramped =
+        python(
+            """
+            import resource
+            pa.array([1])  # Arrow reserves its memory before the limit is set.
+            def f(df):
+                used = int(open("/proc/self/statm").read().split()[0]) * resource.getpagesize()
+                resource.setrlimit(resource.RLIMIT_AS, (used + 10**7, -1))
+                return pd.DataFrame({"x": [len(df)]})
+            """);
+    Frame large = Frame.of(Column.ofLongs("id", new long[10_000_000]));
+    assertThat(groups(cramped, "x long", ONE, large))
+        .containsExactly(
+            "x long = [1]",
+            "Python could not read its input, most likely because it ran out of memory");
+  }
+
+  @Test
+  void aFailureLeavesNoTraceInTheNextOfRsGroups() throws Exception {
+    RFunction risky =
+        r(
+            "n <- 0L\nfunction(x) { n <<- n + 1L; if (x$k == 1) { warning('odd'); stop('bad') }; n }");
+    List<String> outcomes = new ArrayList<>();
+    String printed = stderrOf(() -> outcomes.addAll(groups(risky, "x int", keyed(3))));
+    assertThat(outcomes).containsExactly("x int = [1]", "bad", "x int = [3]");
+    assertThat(printed.lines())
+        .containsExactly("end of group", "warning: odd", "end of group", "end of group");
+  }
+
+  @Test
+  void aCrashOfRShowsNoneOfTheWorkersCalls() {
+    assertThat(failureOf(r("function(x) { tools::pskill(Sys.getpid(), 11); Sys.sleep(60) }")))
+        .hasMessageContainingAll("segmentation fault", "pskill")
+        .hasMessageNotContaining("run_parts");
   }
 
   @Test

@@ -26,6 +26,9 @@ import java.util.stream.Stream;
  * interpreter ends when it next reads from its closed socket.
  */
 final class ChildProcess implements AutoCloseable {
+  /** The status with which a worker ends when it fails in the middle of reading a table. */
+  private static final int UNREAD_STATUS = 113;
+
   private static final String SHELL = "/bin/sh";
   private static final String WATCHED =
       """
@@ -183,6 +186,7 @@ final class ChildProcess implements AutoCloseable {
     }
     int status = process.exitValue();
     return switch (status) {
+      case UNREAD_STATUS -> "could not read its input, most likely because it ran out of memory";
       case 128 + 9 ->
           "was killed (signal 9), which most often means that the machine ran out of memory";
       case 128 + 11 -> "crashed with a segmentation fault (signal 11)";
@@ -204,7 +208,7 @@ final class ChildProcess implements AutoCloseable {
     process.destroyForcibly();
     // The watcher is among them, and must live to kill those that have lost their parent.
     descendants.stream().filter(child -> !isWatcher(child)).forEach(ProcessHandle::destroyForcibly);
-    Folders.delete(folder.toFile());
+    Folders.delete(folder);
   }
 
   private static boolean isWatcher(ProcessHandle child) {

@@ -1,5 +1,6 @@
 package dev.kindling.internal.polyglot;
 
+import dev.kindling.internal.loader.FileArchives;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.FileVisitOption;
@@ -41,12 +42,12 @@ final class Folders {
     return file;
   }
 
-  /** Removes what it can. Another process may be removing the same tree. */
-  static void delete(File tree) {
-    File[] children = Files.isSymbolicLink(tree.toPath()) ? null : tree.listFiles();
-    for (File child : children == null ? new File[0] : children) {
-      delete(child);
+  /** Removes a tree if it can. */
+  static void delete(Path tree) {
+    try {
+      FileArchives.delete(tree);
+    } catch (IOException raced) {
+      // A worker's watcher removes the same tree, and a connection its scratch folder.
     }
-    boolean unused = tree.delete();
   }
 }

@@ -36,7 +36,7 @@ final class PackageFolders {
           throw new IOException(library + " could not be made");
         }
       } finally {
-        Folders.delete(partial.toFile());
+        Folders.delete(partial);
       }
     }
     return library.normalize().toString();

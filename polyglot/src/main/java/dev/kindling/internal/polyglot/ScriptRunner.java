@@ -37,6 +37,9 @@ import org.jspecify.annotations.Nullable;
 public final class ScriptRunner implements FunctionRunner {
   private static final int PARTS_IN_REQUEST = 1024;
 
+  /** A larger part begins a request: a worker that has no room for it fails the first. */
+  private static final long SHARING_BYTES = 4 << 20;
+
   private final Script script;
   private final Job.Shape shape;
   private final @Nullable Schema declared;
@@ -47,7 +50,11 @@ public final class ScriptRunner implements FunctionRunner {
   private @Nullable ResultFitter fitter;
   private boolean inStep;
 
-  private record Sent(Input input, Part part, List<StructVector> tables, StructVector key) {}
+  private record Sent(Input input, Part part, List<StructVector> tables, StructVector key) {
+    boolean isLarge() {
+      return tables.stream().mapToLong(StructVector::byteSize).sum() > SHARING_BYTES;
+    }
+  }
 
   public ScriptRunner(
       Script script, Job.Shape shape, @Nullable Schema declared, BooleanSupplier cancelled) {
@@ -124,12 +131,16 @@ public final class ScriptRunner implements FunctionRunner {
     }
   }
 
-  /** Sends this part, and the announced ones up to the first that the language cannot hold. */
+  /** Sends this part, and the announced ones up to the first that is large or cannot be sent. */
   private void sendFrom(Input first) throws InterruptedException {
     List<Sent> parts = new ArrayList<>(List.of(checked(first)));
     for (Input next : announced) {
       try {
-        parts.add(checked(next));
+        Sent part = checked(next);
+        if (part.isLarge()) {
+          break;
+        }
+        parts.add(part);
       } catch (Refusal thrownAgainInItsTurn) {
         break;
       }

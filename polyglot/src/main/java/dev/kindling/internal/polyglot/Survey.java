@@ -86,7 +86,7 @@ public final class Survey {
       }
       return output.toString(UTF_8);
     } finally {
-      Folders.delete(folder.toFile());
+      Folders.delete(folder);
     }
   }
 

@@ -96,7 +96,7 @@ final class Worker implements AutoCloseable {
       if (worker != null) {
         worker.close();
       }
-      Folders.delete(folder.toFile());
+      Folders.delete(folder);
       throw e;
     }
   }

@@ -5,6 +5,7 @@ import datetime
 import decimal
 import itertools
 import numbers
+import os
 import re
 import warnings
 
@@ -17,13 +18,19 @@ from kindling_refusal import Refusal
 T = pa.types
 COPIES_ON_WRITE = int(pd.__version__.split(".")[0]) >= 3
 PLAIN = {np.dtype(name) for name in ("float64", "float32", "int64", "int32")}
+UNREAD_STATUS = 113
 END_OF_STREAM = b"\xff\xff\xff\xff\0\0\0\0"
 
 
 # ---- To the function ----
 
 def read(stream):
-    return pa.ipc.open_stream(stream).read_all()
+    """After half a table the channel is of no use, so the worker ends, with a status that says why."""
+    try:
+        return pa.ipc.open_stream(stream).read_all()
+    except MemoryError as error:
+        os.write(2, f"{error!r}\n".encode())
+        os._exit(UNREAD_STATUS)
 
 
 def is_number(kind):
@@ -85,6 +92,8 @@ def to_column(name, column, masks=True):
                 raise ValueError("pandas takes the lowest time for a missing one")
             return series.copy()
         return pd.Series(to_values(column, arrays=True), dtype=object)
+    except MemoryError:
+        raise  # Arrow's own is an ArrowException too.
     except (ValueError, OverflowError, TypeError, pa.ArrowException) as error:
         raise Refusal(f"Python cannot hold the values of column `{name}`: {error}", "Cast the column to another type, or drop it.")
 
@@ -112,7 +121,7 @@ class Cutter:
         if len(sizes) > 1:
             try:
                 self.whole = to_pandas(self.table, masks=False).copy()
-            except Refusal:
+            except (Refusal, MemoryError):
                 return  # Only the parts that hold the value fail.
             self.nulls = [nulls_of(column) for column in self.table.columns if column.null_count and is_number(column.type)]
 
@@ -324,6 +333,8 @@ def arrow_column(name, values, shape):
         if isinstance(column, pa.ChunkedArray):
             column = pa.concat_arrays(column.chunks) if column.num_chunks else pa.array([], column.type)
         return column
+    except MemoryError:
+        raise
     except (ValueError, OverflowError, TypeError, RecursionError, pa.ArrowException) as error:
         raise Refusal(f"the result's column `{name}` cannot go to Spark: {error}", "Convert it in the function.")
 

@@ -3,6 +3,7 @@
 local(envir = new.env(parent = baseenv()), {
   DONE <- 1L; FRAME <- 2L; UNNAMED <- 3L; NEXT <- 4L; WARNING <- 5L; FAILED <- 6L; REFUSED <- 7L
   MAX_WARNINGS <- 50L
+  UNREAD_STATUS <- 113L
 
   # ---- Messages ----
 
@@ -22,6 +23,14 @@ local(envir = new.env(parent = baseenv()), {
     words <- readBin(readBin(channel, "raw", sizes[2L]), "character", sizes[1L])
     Encoding(words) <- "UTF-8"
     words
+  }
+
+  # After half an object the channel is of no use, so the worker ends, with a status that says why.
+  receive_object <- function() {
+    tryCatch(unserialize(channel), error = function(e) {
+      writeLines(conditionMessage(e), getConnection(2L))
+      quit(save = "no", status = UNREAD_STATUS, runLast = FALSE)
+    })
   }
 
   outbox <- NULL
@@ -195,9 +204,9 @@ local(envir = new.env(parent = baseenv()), {
     value <- function() {
       switch(word(),
         null = NULL,
-        single = { column <- unserialize(channel)[[1L]]; if (is.list(column)) column[[1L]] else column },
-        vector = unserialize(channel)[[1L]],
-        frame = unserialize(channel),
+        single = { column <- receive_object()[[1L]]; if (is.list(column)) column[[1L]] else column },
+        vector = receive_object()[[1L]],
+        frame = receive_object(),
         file = word(),
         list = lapply(seq_len(as.integer(word())), function(i) value()),
         map = { keys <- value(); structure(value(), names = as.character(keys)) },
@@ -398,7 +407,7 @@ local(envir = new.env(parent = baseenv()), {
   pulls <- function() identical(parameters[1L], "next_batch")
 
   run_parts <- function(sides, grouped) {
-    tables <- unserialize(channel)
+    tables <- receive_object()
     width <- sides + grouped
     invoke <- caller(sides, if (grouped) names(tables[[width]]))
     pulled <- pulls()
@@ -414,13 +423,13 @@ local(envir = new.env(parent = baseenv()), {
   }
 
   run_stream <- function(grouped) {
-    tables <- unserialize(channel)
+    tables <- receive_object()
     key <- if (grouped) tables[[1L]]
     invoke <- caller(1L, names(key))
     next_batch <- function() {
       post(NEXT, NULL)
       send()
-      if (receive()[1L] == "batch") warn_of_text(unserialize(channel))
+      if (receive()[1L] == "batch") warn_of_text(receive_object())
     }
     answer(1L, function(at) if (pulls()) {
       result <- invoke(next_batch, NULL, key)
