@@ -679,14 +679,16 @@ public final class Table {
    */
   public Export export() {
     return Spool.looksLarge(session, state.collected())
-        ? Spool.fill(session, output(), false).map(Export::new).orElseGet(() -> export(false))
+        ? Spool.fill(session, state.spooled(), false)
+            .map(Export::new)
+            .orElseGet(() -> export(false))
         : export(false);
   }
 
   /** As {@link #export()}, but spooled or not as given. */
   public Export export(boolean spooled) {
     return spooled
-        ? Spool.fill(session, output(), true).map(Export::new).orElseGet(() -> export(false))
+        ? Spool.fill(session, state.spooled(), true).map(Export::new).orElseGet(() -> export(false))
         : new Export(session, state.collected());
   }
 
@@ -752,8 +754,8 @@ public final class Table {
   }
 
   /**
-   * The same rows, which the cluster keeps once it has computed them. Use the table that this
-   * gives.
+   * The same rows, which the cluster keeps once it has computed them, until {@link #uncache} or the
+   * end of the connection. Only the table that this gives uses them.
    */
   public Table cache() {
     return new Table(Calls.named("cache", () -> Sources.cache(session, state)));

@@ -39,7 +39,10 @@ final class Fusion {
   private static final int FEW_LAYERS = 4;
 
   private static final int SHORT_PARTS = 32;
-  private static final Set<String> ARITHMETIC = Set.of("+", "-", "*", "/");
+  private static final Set<String> ARITHMETIC =
+      Set.of(
+          "+ - * / % mod pmod pow power abs negative exp ln sqrt round bround floor ceil greatest least coalesce if when < <= > >= = == !="
+              .split(" "));
 
   /** Spark moves nothing past a projection that has a column which it cannot compute again. */
   private static final String FENCE_COLUMN = HiddenColumns.temporary("fence");
@@ -251,6 +254,7 @@ final class Fusion {
                 part ->
                     part instanceof Slot
                         || part instanceof Expression.Literal
+                        || part instanceof Expression.Cast
                         || (part instanceof Expression.Call call
                             && ARITHMETIC.contains(call.function())));
   }

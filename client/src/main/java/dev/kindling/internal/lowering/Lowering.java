@@ -42,6 +42,11 @@ public final class Lowering {
     return plan(analyzer, relation, new Demand(relation.order().isSortedForClient(), atEnd));
   }
 
+  /** The rows in the order of {@link #collected}, for a query that stores them on their way. */
+  public static Plan spooled(Analyzer analyzer, Relation relation) {
+    return plan(analyzer, relation, new Demand(relation.order().isSortedForClient(), false));
+  }
+
   private static Plan plan(Analyzer analyzer, Relation relation, Demand demand) {
     if (relation.step() instanceof Step.External source) {
       // Its columns are not needed, so the server is not asked for them.

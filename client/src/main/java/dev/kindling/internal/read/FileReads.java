@@ -96,17 +96,19 @@ public final class FileReads {
     }
     Map<String, String> all = files.options(name);
     // With another mode, the user has chosen what becomes of bad rows.
-    if (name.equals("json") && "FAILFAST".equalsIgnoreCase(all.get("mode"))) {
-      if (schema == null) {
-        JsonRead.requireOneValuePerLine(files, all);
-      } else if (Types.contains(new DataType.Struct(schema), DataType.Decimal.class::isInstance)) {
-        return JsonRead.exactly(files, schema, all);
-      }
+    boolean strictJson = name.equals("json") && "FAILFAST".equalsIgnoreCase(all.get("mode"));
+    if (strictJson
+        && schema != null
+        && Types.contains(new DataType.Struct(schema), DataType.Decimal.class::isInstance)) {
+      return JsonRead.exactly(files, schema, all);
     }
     if (note == null && !INFERRED_FROM_ROWS.contains(name)) {
       return SqlRelation.read(format, schema, all, resolved).plan();
     }
-    Schema columns = schema != null ? schema : files.describe(format, null, all);
+    Schema columns = schema;
+    if (columns == null) {
+      columns = strictJson ? JsonColumns.find(files, all) : files.describe(format, null, all);
+    }
     return SqlRelation.read(
             format, files.withPartitionTypes(columns, schema != null), all, resolved)
         .plan();

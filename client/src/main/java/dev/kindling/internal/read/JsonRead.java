@@ -1,9 +1,7 @@
 package dev.kindling.internal.read;
 
 import dev.kindling.frame.DataType;
-import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
-import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action.SqlColumn;
 import dev.kindling.internal.plan.Plan;
@@ -13,68 +11,12 @@ import dev.kindling.internal.wire.SqlRelation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 
-/** Plans a read of JSON files that fails where Spark's parser would lose something in silence. */
+/** Plans a read of JSON files that fails where Spark's parser would round a declared decimal. */
 final class JsonRead {
   private static final int DIGITS = 38;
 
   private JsonRead() {}
-
-  /**
-   * Spark's JacksonParser reads a line's first value and ignores the rest. This takes a pass over
-   * the files, so it is done only where Spark makes one anyway, to find the columns.
-   */
-  static void requireOneValuePerLine(FileReads.Files files, Map<String, String> options) {
-    if (Boolean.parseBoolean(options.get("multiLine"))
-        || options.containsKey("encoding")
-        || options.containsKey("charset")) {
-      return;
-    }
-    String leniency =
-        options.entrySet().stream()
-            .filter(option -> option.getKey().regionMatches(true, 0, "allow", 0, 5))
-            .map(
-                option ->
-                    ", %s, %s"
-                        .formatted(
-                            SqlFragments.literal(option.getKey()),
-                            SqlFragments.literal(option.getValue())))
-            .collect(Collectors.joining("", "map('mode', 'PERMISSIVE'", ")"));
-    String mayHaveTwo = "line RLIKE " + SqlFragments.string("[}\\]][\\s,]*[{\\[]");
-    String firstIsGood =
-        "from_json(line, 'array<struct<__kindling:string>>', %s) IS NOT NULL".formatted(leniency);
-    // In brackets and followed by a zero, one value makes an array of two.
-    String wrapped =
-        "concat('[', trim(TRAILING %s FROM line), chr(10), ',0]')"
-            .formatted(SqlFragments.string(", \t\r"));
-    String isOne = "size(from_json(%s, 'array<string>', %s)) <=> 2".formatted(wrapped, leniency);
-    Schema text = Schema.of(new Field("__kindling_line", Simple.STRING));
-    Frame found =
-        files
-            .session()
-            .collect(
-                SqlRelation.read("text", text, files.given(), files.paths())
-                    .select(
-                        List.of(
-                            new SqlColumn("line", "__kindling_line"),
-                            new SqlColumn("file", "_metadata.file_path")))
-                    .where(
-                        "IF(%s, NOT (%s) AND %s, false)".formatted(mayHaveTwo, isOne, firstIsGood))
-                    .select(
-                        List.of(
-                            new SqlColumn("file", "file"),
-                            new SqlColumn("line", SqlFragments.brief("line"))))
-                    .limit(1)
-                    .plan());
-    if (found.rowCount() > 0) {
-      throw new IllegalArgumentException(
-          "%s: a line holds more than one JSON value, and Spark would read only the first: %s\n  Put each object on a line of its own."
-              .formatted(
-                  FileReads.decoded(String.valueOf(found.column("file").get(0))),
-                  found.column("line").get(0)));
-    }
-  }
 
   /** Spark rounds a number to its declared scale, so decimals are read with all 38 digits. */
   static Plan exactly(FileReads.Files files, Schema declared, Map<String, String> options) {

@@ -1,13 +1,12 @@
 package dev.kindling.internal.session;
 
 import com.google.common.base.Suppliers;
+import dev.kindling.KindlingException;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.connect.Endpoint;
 import dev.kindling.internal.loader.Code;
-import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Backend;
-import dev.kindling.internal.plan.CacheEntry;
 import dev.kindling.internal.plan.Description;
 import dev.kindling.internal.plan.Placement;
 import dev.kindling.internal.plan.Plan;
@@ -18,17 +17,22 @@ import dev.kindling.internal.vector.Frames;
 import dev.kindling.internal.wire.ActionWriter;
 import dev.kindling.internal.wire.PlanWriter;
 import java.io.Serializable;
+import java.time.Duration;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * One connection, as the verbs and the public classes see it. It puts together the classes that do
  * each job, and hands every call to one of them. Thread-safe.
  */
 public final class Session implements Backend, AutoCloseable {
+  private static final Duration FAREWELL_WAIT = Duration.ofSeconds(3);
+
   private final Transport transport;
   private final String address;
   private final SessionOptions options;
@@ -38,6 +42,7 @@ public final class Session implements Backend, AutoCloseable {
   private final PlanAnalyzer analyzer;
   private final Commands commands;
   private final SessionConf conf;
+  private final Caches caches;
   private final Supplier<Boolean> oneMachine = Suppliers.memoize(this::isOneMachine);
 
   public Session(Transport transport, Endpoint endpoint, Extras extras, SessionOptions options) {
@@ -51,6 +56,7 @@ public final class Session implements Backend, AutoCloseable {
     this.analyzer = new PlanAnalyzer(transport, plans, queries.errors());
     DriverTasks driver = new DriverTasks(queries, transport, new ActionWriter(plans.writer()));
     this.commands = new Commands(queries, analyzer, driver, features);
+    this.caches = new Caches(commands, analyzer);
     this.conf = new SessionConf(transport);
   }
 
@@ -136,18 +142,8 @@ public final class Session implements Backend, AutoCloseable {
     return StreamedData.plan(schema, frames, this, transport);
   }
 
-  /** Makes the entry's view, and has the cluster keep its rows. */
-  public void keep(CacheEntry entry) {
-    commands.run(new Action.CreateView(entry.rows(), entry.view()));
-    analyzer.setCached(entry.read(), true);
-  }
-
-  /** Drops the entry's rows and its view. */
-  public void release(CacheEntry entry) {
-    if (entry.drop()) {
-      analyzer.setCached(entry.read(), false);
-      commands.run(new Action.Sql("DROP VIEW IF EXISTS " + entry.view()));
-    }
+  public Caches caches() {
+    return caches;
   }
 
   public Optional<String> conf(String key) {
@@ -170,9 +166,31 @@ public final class Session implements Backend, AutoCloseable {
   @Override
   public void close() {
     try {
-      shipping.close();
+      // A server that is gone is retried for long, so the farewell gets a thread to be left in.
+      Thread farewell = new Thread(this::sayFarewell, "kindling-farewell");
+      farewell.setDaemon(true);
+      farewell.start();
+      farewell.join(FAREWELL_WAIT.toMillis());
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
     } finally {
-      queries.close();
+      try {
+        shipping.discardFiles();
+        transport.close();
+      } finally {
+        queries.close();
+      }
+    }
+  }
+
+  private void sayFarewell() {
+    for (Runnable part : List.<Runnable>of(caches::dropAllRows, shipping::sayFarewell)) {
+      try {
+        part.run();
+      } catch (KindlingException | IllegalStateException e) {
+        LoggerFactory.getLogger("dev.kindling")
+            .debug("The server was not told to free something", e);
+      }
     }
   }
 

@@ -2,7 +2,6 @@ package dev.kindling.internal.session;
 
 import com.google.protobuf.ByteString;
 import dev.kindling.FunctionException;
-import dev.kindling.KindlingException;
 import dev.kindling.QueryException;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.FrameBuilder;
@@ -29,7 +28,6 @@ import java.io.IOException;
 import java.io.Serializable;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -43,7 +41,7 @@ import org.slf4j.LoggerFactory;
 /** Sends a session's functions to the server, and has them freed there in the end. Thread-safe. */
 public final class Shipping {
   private static final Logger LOG = LoggerFactory.getLogger("dev.kindling");
-  private static final Duration FAREWELL_WAIT = Duration.ofSeconds(3);
+
   private static final ByteString MARK = ByteString.copyFrom(new byte[] {1});
 
   private final Transport transport;
@@ -153,25 +151,7 @@ public final class Shipping {
     hasExactDates = true;
   }
 
-  /** Ends the session, with all that it holds on the server. */
-  void close() {
-    try {
-      if (hasShipped.getAndSet(false)) {
-        // A server that is gone is retried for long, so the farewell gets a thread to be left in.
-        Thread farewell = new Thread(this::sayFarewell, "kindling-farewell");
-        farewell.setDaemon(true);
-        farewell.start();
-        farewell.join(FAREWELL_WAIT.toMillis());
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-    } finally {
-      discardFiles();
-      transport.close();
-    }
-  }
-
-  private void discardFiles() {
+  void discardFiles() {
     for (FileSnapshot file : files.values()) {
       try {
         file.discard();
@@ -183,18 +163,17 @@ public final class Shipping {
   }
 
   /** See {@link Keeper} for how the executors learn of the end. */
-  private void sayFarewell() {
-    try {
-      if (!ServerFeatures.of(transport.version()).releasesSessions()) {
-        transport.upload(List.of(marker(Keeper.closedMarker(connection))));
-      }
-      transport.analyze(
-          AnalyzePlanRequest.newBuilder()
-              .setSchema(
-                  AnalyzePlanRequest.Schema.newBuilder().setPlan(Payloads.farewell(connection))));
-    } catch (KindlingException e) {
-      LOG.debug("The executors are left to find out that the connection has ended", e);
+  void sayFarewell() {
+    if (!hasShipped.getAndSet(false)) {
+      return;
     }
+    if (!ServerFeatures.of(transport.version()).releasesSessions()) {
+      transport.upload(List.of(marker(Keeper.closedMarker(connection))));
+    }
+    transport.analyze(
+        AnalyzePlanRequest.newBuilder()
+            .setSchema(
+                AnalyzePlanRequest.Schema.newBuilder().setPlan(Payloads.farewell(connection))));
   }
 
   private static Transport.Artifact marker(String name) {

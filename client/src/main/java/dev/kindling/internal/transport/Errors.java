@@ -134,6 +134,9 @@ final class Errors {
       detail = "it does not answer in TLS";
       fix =
           "A token for another machine needs TLS, which Apache Spark gets from a proxy in front of it.";
+    } else if (detail.contains("FRAME_SIZE_ERROR")) {
+      fix =
+          "What answers there does not speak gRPC. Is it the port of Spark's web UI, or does it need ;use_ssl=true?";
     } else if (root instanceof UnknownHostException) {
       fix = "Check the host's name.";
     } else {

@@ -58,14 +58,14 @@ public final class Sources {
   /** The same table, whose rows the cluster keeps. */
   public static Opened cache(Session session, TableState table) {
     CacheEntry entry = Lowering.cached(table.analyzer(), table.relation());
-    session.keep(entry);
+    session.caches().keep(entry);
     return new Opened(session, table.then(new Step.Cached(entry)));
   }
 
   /** Does nothing unless {@link #cache} gave the table. */
   public static void uncache(Session session, TableState table) {
     if (table.relation().step() instanceof Step.Cached cached) {
-      session.release(cached.entry());
+      session.caches().release(cached.entry());
     }
   }
 }

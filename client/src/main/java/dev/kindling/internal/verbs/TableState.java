@@ -107,6 +107,11 @@ public record TableState(Analyzer analyzer, Relation relation, List<String> grou
     return Lowering.collected(analyzer, relation);
   }
 
+  /** The same, for rows that are stored on their way there. */
+  public Plan spooled() {
+    return Lowering.spooled(analyzer, relation);
+  }
+
   Plan unordered() {
     return Lowering.unordered(analyzer, relation);
   }

@@ -3,8 +3,10 @@ package dev.kindling.it.write;
 import static dev.kindling.Functions.col;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.kindling.QueryException;
+import dev.kindling.Spark;
 import dev.kindling.Table;
 import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.SparkTest;
@@ -15,6 +17,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @Tag("contract")
@@ -52,6 +55,46 @@ class JsonReadIT extends SparkTest {
     assertThatThrownBy(() -> spark.read().json(path))
         .isInstanceOf(QueryException.class)
         .hasMessageContaining("a.json: a line holds more than one JSON value");
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      textBlock =
+          """
+          {"o":{"id":1}}     | {"o":{"ID":2}}                 | differs from another's only in case
+          {"a":1}            | {"a":1,"":2}                   | name is empty
+          {"o":[{"n":0.5}]}  | {"o":[{"n":9007199254740993}]} | would round an integer
+          {"a":1}            | {"a":                          | is not a whole JSON object
+          """)
+  void whatInferenceWouldLoseIsAnError(String first, String second, String cause)
+      throws IOException {
+    String path = write(first + "\n" + second);
+    // Spark 3.5 refuses names that differ in case by itself.
+    assumeTrue(isAtLeast("4") || !cause.contains("case"));
+    assertThatThrownBy(() -> spark.read().json(path)).hasMessageContainingAll("a.json: ", cause);
+  }
+
+  @Test
+  void longIntegersAndTextsThatOnlyLookLikeFieldsAreRead() throws IOException {
+    String path =
+        write(
+            "{\"id\":9007199254740993,\"s\":\"\\\"S\\\":\\\"\\\":\",\"x\":0.5}\n{\"x\":1000000000000000000}");
+    assertThat(rows(spark.read().json(path).select("id", "x")))
+        .containsExactly("9007199254740993 0.5", "null 1.0E18");
+  }
+
+  @Test
+  void aCacheServesOnlyItsOwnTable() throws IOException {
+    String path = write("{\"a\":1}");
+    try (Spark other = Servers.connection().connect()) {
+      Table cached = other.read().json(path).cache();
+      assertThat(rows(cached)).containsExactly("1 1");
+      Files.writeString(folder.resolve("day=1/a.json"), "{\"a\":22}");
+      assertThat(rows(cached)).containsExactly("1 1");
+      assertThat(rows(other.read().json(path))).containsExactly("22 1");
+      assertThat(rows(spark.read().json(path))).containsExactly("22 1");
+    }
   }
 
   @Test

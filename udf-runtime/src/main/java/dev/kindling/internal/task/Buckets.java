@@ -108,8 +108,8 @@ final class Buckets {
 
   /** Each round starts at a task of its own, so numbers with gaps fare no worse than by a hash. */
   private int dealt(long series, long number) {
-    long round = number / tasks;
-    int task = (int) Math.abs(number - round * tasks) + scaled(Vector.mix(series * ODD, round));
+    long round = Math.floorDiv(number, tasks);
+    int task = (int) (number - round * tasks) + scaled(Vector.mix(series * ODD, round));
     return task < tasks ? task : task - tasks;
   }
 

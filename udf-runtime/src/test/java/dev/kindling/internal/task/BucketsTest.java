@@ -68,7 +68,8 @@ class BucketsTest {
   @ParameterizedTest
   @ValueSource(ints = {1, 3, 16, 200, 512, 800, 2_000})
   void idsThatFollowEachOtherFillTasksEvenly(int tasks) {
-    for (long first : new long[] {0, 1, 20_240_101, -GROUPS, Long.MAX_VALUE - GROUPS}) {
+    for (long first :
+        new long[] {0, 1, 20_240_101, -GROUPS / 2, Long.MIN_VALUE, Long.MAX_VALUE - GROUPS}) {
       assertThat(fullestOverMean(groupsOfEachTask(tasks, numbers(first, 1)))).isLessThan(1.3);
     }
   }
