@@ -65,7 +65,7 @@ final class Worker implements AutoCloseable {
   private final Codec codec;
   private int unanswered;
   private int asked;
-  private long askedAt;
+  private long firstAnsweredAt;
 
   private Worker(Script script, Secrets secrets, WorkerProcess process) {
     this.script = script;
@@ -188,7 +188,6 @@ final class Worker implements AutoCloseable {
       tables.write();
       channel.out.flush();
       asked = unanswered;
-      askedAt = System.nanoTime();
     } catch (IOException e) {
       throw process.ended();
     }
@@ -219,6 +218,9 @@ final class Worker implements AutoCloseable {
             case DONE, FAILED, REFUSED -> {
               List<String> words = kind == Kind.DONE ? List.of() : words(body);
               process.endCall();
+              if (unanswered == asked) {
+                firstAnsweredAt = System.nanoTime();
+              }
               unanswered--;
               if (kind == Kind.DONE) {
                 return null;
@@ -235,10 +237,12 @@ final class Worker implements AutoCloseable {
 
   /**
    * Waking for each small reply costs as much as reading it, so this waits for half of the rest.
+   * The first reply does not count toward the pace, since the whole request was read before it.
    */
   private void letRepliesGather() throws IOException {
-    if (unanswered > 4 && unanswered < asked && channel.isDrained()) {
-      long each = (System.nanoTime() - askedAt) / (asked - unanswered);
+    int timed = asked - unanswered - 1;
+    if (unanswered > 4 && timed > 2 && channel.isDrained()) {
+      long each = (System.nanoTime() - firstAnsweredAt) / timed;
       LockSupport.parkNanos(Math.min(LONGEST_PAUSE_NANOS, each * unanswered / 2));
     }
   }
