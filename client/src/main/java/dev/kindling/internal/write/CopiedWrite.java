@@ -106,10 +106,7 @@ final class CopiedWrite {
         run.write(
             new Action.Write(
                 rows, Action.Method.SAVE_NEW, null, table, null, options, List.of(), !oneMachine));
-    // Counting reads only the files' footers, which one task does sooner than a shuffle.
-    long found =
-        count(run, oneMachine ? "(SELECT /*+ COALESCE(1) */ 1 FROM " + table + ")" : table);
-
+    long found = count(run, table);
     long expected =
         written.orElseGet(() -> oneMachine ? found : run.withView(rows, view -> count(run, view)));
     if (found != expected) {
