@@ -140,6 +140,25 @@ class ExportIT extends SparkTest {
   }
 
   @Test
+  @Tag("slow")
+  void aCommandThatIsStoppedDropsItsSpool(@TempDir Path folder) throws Exception {
+    String script =
+        "use " + schema + "; select id from range(0, 1000000000000, 1, 1) where hash(id) = 0";
+    Process command = Shell.kindling("sql", script, "-o", folder.resolve("rows.csv")).start();
+    try {
+      while (rows(spark.sql("show tables")).isEmpty()) {
+        assertThat(command.isAlive()).isTrue();
+        Thread.sleep(200);
+      }
+      Thread.sleep(1000);
+    } finally {
+      command.toHandle().destroy();
+    }
+    assertThat(command.waitFor()).isNotZero();
+    assertThat(folder).isEmptyDirectory();
+  }
+
+  @Test
   @Tag("soak")
   void aResultBeyondTheServersLimitComesInOrder(@TempDir Path folder) throws Exception {
     String query = "select id, repeat('x', int(id % 1000)) s from range(0, 200000, 1, 1)";

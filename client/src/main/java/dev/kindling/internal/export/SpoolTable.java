@@ -26,7 +26,8 @@ final class SpoolTable implements AutoCloseable {
 
   private final Session session;
   private final String name;
-  private final Thread atExit = new Thread(this::dropAtExit, "kindling-spool-exit");
+  private final Thread atExit = new Thread(this::dropOwn, "kindling-spool-exit");
+  private boolean dropped;
 
   /** The name is a full one, since the session may go on to another schema. */
   SpoolTable(Session session) {
@@ -74,44 +75,39 @@ final class SpoolTable implements AutoCloseable {
     session.commands().run(new Action.Sql("DROP TABLE IF EXISTS " + table + " PURGE"));
   }
 
-  /** The connection's own hook cancels, once, whatever is running then. */
-  private void dropAtExit() {
-    try {
-      drop(name);
-    } catch (CancelledException e) {
-      dropOrWarn();
-    } catch (KindlingException e) {
-      warn(e);
+  /**
+   * At exit two threads come here, and the second must not close the connection under the first.
+   */
+  private synchronized void dropOwn() {
+    if (dropped) {
+      return;
     }
-  }
-
-  private void dropOrWarn() {
+    dropped = true;
     try {
-      drop(name);
+      try {
+        drop(name);
+      } catch (CancelledException e) {
+        // The connection's own exit hook cancels, once, whatever is running then.
+        drop(name);
+      }
     } catch (KindlingException e) {
-      warn(e);
+      LOG.warn("The table {} may be left, and can be dropped.", name);
+      LOG.debug("Dropping it failed", e);
     }
-  }
-
-  private void warn(KindlingException cause) {
-    LOG.warn("The table {} may be left, and can be dropped.", name);
-    LOG.debug("Dropping it failed", cause);
   }
 
   /** Drops the table, after a cancellation too. */
   @Override
   public void close() {
-    try {
-      if (!Runtime.getRuntime().removeShutdownHook(atExit)) {
-        return;
-      }
-    } catch (IllegalStateException exiting) {
-      return;
-    }
     boolean interrupted = Thread.interrupted();
-    dropOrWarn();
+    dropOwn();
     if (interrupted) {
       Thread.currentThread().interrupt();
+    }
+    try {
+      Runtime.getRuntime().removeShutdownHook(atExit);
+    } catch (IllegalStateException e) {
+      LOG.debug("The JVM is already exiting", e);
     }
   }
 }
