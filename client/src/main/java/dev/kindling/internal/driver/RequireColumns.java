@@ -7,8 +7,10 @@ import java.util.List;
 /**
  * Marks columns of a Delta or Iceberg table as NOT NULL, which Spark's SQL refuses to do. The
  * caller knows that they hold no null.
+ *
+ * @param location the table's folder, since Delta 3.3 cannot look up a name with a catalog
  */
-public record RequireColumns(String format, String table, List<String> columns)
+public record RequireColumns(String format, String table, String location, List<String> columns)
     implements DriverTask<Boolean> {
   public RequireColumns {
     columns = List.copyOf(columns);
@@ -29,7 +31,7 @@ public record RequireColumns(String format, String table, List<String> columns)
     ScalaObject none = ScalaObject.option(null);
     ScalaObject change =
         ScalaObject.module("io.delta.tables.DeltaTable")
-            .call("forName", session, table)
+            .call("forPath", session, location)
             .call("deltaLog")
             .call("startTransaction", none, none);
     ScalaObject metadata = change.call("metadata");

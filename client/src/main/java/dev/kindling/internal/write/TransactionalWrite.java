@@ -81,7 +81,7 @@ final class TransactionalWrite {
     TransactionalWrite write = new TransactionalWrite(run, table, existing.format(), existing);
     return switch (write.shape.mode()) {
       case CREATE, APPEND -> write.change(Action.Method.V2_APPEND);
-      case OVERWRITE -> write.restoreNotNull(write.overwrite(existing));
+      case OVERWRITE -> write.restoreNotNull(existing, write.overwrite(existing));
       case OVERWRITE_PARTITIONS -> write.change(Action.Method.V2_OVERWRITE_PARTITIONS);
       case UPSERT -> write.merge();
     };
@@ -187,13 +187,16 @@ final class TransactionalWrite {
         .toList();
   }
 
-  private OptionalLong restoreNotNull(OptionalLong count) {
+  private OptionalLong restoreNotNull(Existing existing, OptionalLong count) {
+    String location = existing.details().getOrDefault("Location", "");
     if (!required.isEmpty()) {
       restore(
           "NOT NULL on " + Names.list(required),
           () -> {
             if (!notNull().containsAll(required)
-                && run.driver().attempt(new RequireColumns(format, table, required)).isEmpty()) {
+                && run.driver()
+                    .attempt(new RequireColumns(format, table, location, required))
+                    .isEmpty()) {
               throw new QueryException("only the driver can set that, and it did not.");
             }
           });
