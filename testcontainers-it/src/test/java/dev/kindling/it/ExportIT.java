@@ -141,10 +141,15 @@ class ExportIT extends SparkTest {
 
   @Test
   @Tag("slow")
-  void aCommandThatIsStoppedDropsItsSpool(@TempDir Path folder) throws Exception {
+  void aCommandThatIsStoppedDropsItsSpool(@TempDir Path folder, @TempDir Path cache)
+      throws Exception {
     String script =
         "use " + schema + "; select id from range(0, 1000000000000, 1, 1) where hash(id) = 0";
-    Process command = Shell.kindling("sql", script, "-o", folder.resolve("rows.csv")).start();
+    // With an empty cache the launcher stays to make its archive, and must hand the signal on.
+    Process command =
+        Shell.kindling("sql", script, "-o", folder.resolve("rows.csv"))
+            .env("XDG_CACHE_HOME", cache)
+            .start();
     try {
       while (rows(spark.sql("show tables")).isEmpty()) {
         assertThat(command.isAlive()).isTrue();

@@ -49,7 +49,7 @@ final class SpoolTable implements AutoCloseable {
 
   /** Whether its folder is on the disk of each machine that writes it, unless that is a mount. */
   boolean mayBeScattered() {
-    return !session.conf("spark.master").orElse("").matches("local(\\[.*)?")
+    return !session.isOneMachine()
         && session.commands().ask("DESCRIBE TABLE EXTENDED " + name).rows().stream()
             .anyMatch(
                 row ->

@@ -1,7 +1,9 @@
 package dev.kindling.internal.session;
 
 import com.google.common.base.Suppliers;
+import dev.kindling.ConnectionException;
 import dev.kindling.KindlingException;
+import dev.kindling.QueryException;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.connect.Endpoint;
@@ -43,7 +45,7 @@ public final class Session implements Backend, AutoCloseable {
   private final Commands commands;
   private final SessionConf conf;
   private final Caches caches;
-  private final Supplier<Boolean> oneMachine = Suppliers.memoize(this::isOneMachine);
+  private final Supplier<Boolean> oneMachine = Suppliers.memoize(this::askWhetherOneMachine);
 
   public Session(Transport transport, Endpoint endpoint, Extras extras, SessionOptions options) {
     this.transport = transport;
@@ -60,8 +62,17 @@ public final class Session implements Backend, AutoCloseable {
     this.conf = new SessionConf(transport);
   }
 
-  private boolean isOneMachine() {
-    return conf.get("spark.master").orElse("").matches("local(\\[.*)?");
+  /** Whether the master is a local one. A server that keeps its settings to itself is a cluster. */
+  public boolean isOneMachine() {
+    return oneMachine.get();
+  }
+
+  private boolean askWhetherOneMachine() {
+    try {
+      return conf.get("spark.master").orElse("").matches("local(\\[.*)?");
+    } catch (QueryException | ConnectionException e) {
+      return false;
+    }
   }
 
   public String version() {
@@ -114,7 +125,7 @@ public final class Session implements Backend, AutoCloseable {
 
   @Override
   public int tasksForGroups() {
-    return ClusterSize.of(explain(ClusterSize.QUESTION)).tasksForGroups(oneMachine.get());
+    return ClusterSize.of(explain(ClusterSize.QUESTION)).tasksForGroups(isOneMachine());
   }
 
   @Override

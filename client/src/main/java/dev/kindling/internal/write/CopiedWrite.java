@@ -101,7 +101,7 @@ final class CopiedWrite {
    */
   private static long copy(
       WriteRun run, Action.Rows rows, String table, Map<String, String> options) {
-    boolean oneMachine = run.session.conf("spark.master").orElse("").matches("local(\\[.*)?");
+    boolean oneMachine = run.session.isOneMachine();
     OptionalLong written =
         run.write(
             new Action.Write(

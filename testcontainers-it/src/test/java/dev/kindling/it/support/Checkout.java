@@ -39,7 +39,7 @@ public final class Checkout {
                   jar.getFileName()
                       .toString()
                       .matches(
-                          "(kindling-(client|proto|frame|udf-runtime)|grpc|proto|guava|failureaccess|perfmark|gson|asm|arrow|flatbuffers|fastcsv|slf4j-api|jspecify).*"))
+                          "(kindling-(client|proto|frame|udf-runtime)|grpc|okio|kotlin-stdlib|proto|guava|failureaccess|perfmark|gson|asm|arrow|flatbuffers|fastcsv|slf4j-api|jspecify).*"))
           .sorted()
           .toList();
     } catch (IOException e) {
