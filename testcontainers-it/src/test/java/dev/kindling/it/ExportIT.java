@@ -65,7 +65,7 @@ class ExportIT extends SparkTest {
             """
             select id, -id id, id place, null `a b.c`, cast('ab' as char(4)) bytes, binary('a') bin,
               date'0001-01-01' + int(id) day, timestamp'1582-10-10 01:02:03.000004Z' at,
-              timestamp_ntz'1969-12-31 23:59:59' wall, array(double('-0.0'), 0, double('NaN'))[id % 3] x,
+              timestamp_ntz'1969-12-31 23:59:59' wall, array(double('-0.0'), 0, double('NaN'))[pmod(id, 3)] x,
               cast(-id / 4 as decimal(30,2)) cost, interval '1-2' year to month months, interval 3 hours took,
               if(id = 1, null, array(named_struct('m', map('k', array(id, null))), null)) deep
             from range(0, 50, 1, 3) order by hash(place)"""));
