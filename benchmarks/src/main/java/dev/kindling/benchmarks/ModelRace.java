@@ -12,7 +12,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import javax.tools.ToolProvider;
 
 /**
@@ -30,10 +29,7 @@ public final class ModelRace {
   private ModelRace() {}
 
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    String python =
-        Objects.requireNonNull(
-            System.getenv("PYSPARK_PYTHON"),
-            "PYSPARK_PYTHON must name a Python with PySpark 4.1.2 and xgboost 2.1.4");
+    String python = Peer.python();
     String loans = loans(5_000_000);
     Map<String, List<String>> commands = new LinkedHashMap<>();
     commands.put("PySpark", List.of(python, SCRIPT, MODEL, loans));
@@ -43,20 +39,8 @@ public final class ModelRace {
           new ProcessBuilder(python, SCRIPT, MODEL, loans(100_000), "train").inheritIO();
       training.environment().put("SPARK_REMOTE", server.url());
       Preconditions.checkState(training.start().waitFor() == 0, "the model was not trained");
-      Map<String, Race.Result> results = Race.run(commands, false, server.url());
-      double theirs = Objects.requireNonNull(results.get("PySpark")).median();
-      System.out.printf(
-          "Spark 4.1.2%n%n| Work | Client | Median s | Min to max s | Runs | PySpark / this |%n|---|---|--:|--:|--:|--:|%n");
-      results.forEach(
-          (name, result) ->
-              System.out.printf(
-                  "| xgboost | %s | %.2f | %.2f to %.2f | %d | %.2f |%n",
-                  name,
-                  result.median(),
-                  result.seconds()[0],
-                  result.seconds()[result.seconds().length - 1],
-                  result.seconds().length,
-                  theirs / result.median()));
+      Peer.pyspark().printHeader("local[2]");
+      Peer.pyspark().print("xgboost", Race.run(commands, false, server.url()));
     }
   }
 

@@ -10,10 +10,19 @@ record Peer(String name, String version, Function<Work, List<String>> command) {
   /** Python's workers must match the server, so PySpark has a server of its own version. */
   static List<Peer> all() {
     Peer official = new Peer("official", "4.2.0", Commands::official);
-    String python = System.getenv("PYSPARK_PYTHON");
-    return python == null
+    return System.getenv("PYSPARK_PYTHON") == null
         ? List.of(official)
-        : List.of(official, new Peer("PySpark", "4.1.2", work -> Commands.pyspark(python, work)));
+        : List.of(official, pyspark());
+  }
+
+  /** For a race that has no other peer. */
+  static Peer pyspark() {
+    return new Peer("PySpark", "4.1.2", work -> Commands.pyspark(python(), work));
+  }
+
+  static String python() {
+    return Objects.requireNonNull(
+        System.getenv("PYSPARK_PYTHON"), "PYSPARK_PYTHON must name a Python with PySpark 4.1.2");
   }
 
   void printHeader(String master) {
@@ -22,13 +31,13 @@ record Peer(String name, String version, Function<Work, List<String>> command) {
         version, master, name);
   }
 
-  void print(Work work, Map<String, Race.Result> results) {
+  void print(String work, Map<String, Race.Result> results) {
     double theirs = Objects.requireNonNull(results.get(name)).median();
     results.forEach(
         (client, result) ->
             System.out.printf(
                 "| %s | %s | %.2f | %.2f to %.2f | %d | %.0f | %.2f |%n",
-                work.name(),
+                work,
                 client,
                 result.median(),
                 result.seconds()[0],

@@ -23,10 +23,7 @@ public final class ScriptRaces {
 
   /** Takes the names of the work to do, or none for all. */
   public static void main(String[] arguments) throws IOException, InterruptedException {
-    String python =
-        Objects.requireNonNull(
-            System.getenv("PYSPARK_PYTHON"),
-            "PYSPARK_PYTHON must name a Python with PySpark 4.1.2");
+    String python = Peer.python();
     List<Work> chosen =
         ALL.stream()
             .filter(work -> arguments.length == 0 || List.of(arguments).contains(work.name()))
@@ -34,8 +31,7 @@ public final class ScriptRaces {
     if (chosen.size() < arguments.length) {
       throw new IllegalArgumentException("the names are " + ALL.stream().map(Work::name).toList());
     }
-    System.out.printf(
-        "Spark 4.1.2%n%n| Work | Function | Median s | Min to max s | Runs | PySpark / this |%n|---|---|--:|--:|--:|--:|%n");
+    Peer.pyspark().printHeader("local[2]");
     try (LocalSpark server = SideBySide.server("4.1.2").start()) {
       for (Work work : chosen) {
         Map<String, List<String>> commands = new LinkedHashMap<>();
@@ -44,18 +40,7 @@ public final class ScriptRaces {
         commands.put("R", Commands.script("R", work));
         commands.put("Java", Commands.kindling(work.kind().name(), work.query()));
         Map<String, Race.Result> results = Race.run(commands, false, server.url());
-        double theirs = Objects.requireNonNull(results.get("PySpark")).median();
-        results.forEach(
-            (name, result) ->
-                System.out.printf(
-                    "| %s | %s | %.2f | %.2f to %.2f | %d | %.2f |%n",
-                    work.name(),
-                    name,
-                    result.median(),
-                    result.seconds()[0],
-                    result.seconds()[result.seconds().length - 1],
-                    result.seconds().length,
-                    theirs / result.median()));
+        Peer.pyspark().print(work.name(), results);
         if (work.name().equals("groups-20k")) {
           compareWithFloor(
               Objects.requireNonNull(results.get("R")).median(),

@@ -75,7 +75,7 @@ public final class Shapes {
         if (work.kind() == Work.Kind.MUTATES) {
           commands.put("Kindling, one mutate", Commands.kindling("ONE_MUTATE", work.query()));
         }
-        peer.print(work, Race.run(commands, false, server.url()));
+        peer.print(work.name(), Race.run(commands, false, server.url()));
       }
     }
   }

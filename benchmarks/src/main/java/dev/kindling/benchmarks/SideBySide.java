@@ -73,7 +73,8 @@ public final class SideBySide {
                   "COLLECT", work.query(), "-Xmx" + Work.ROWS * 40L * 3 / 2 / 1024 + "k"));
           commands.put("floor", Commands.kindling("FLOOR", work.query()));
         }
-        peer.print(work, Race.run(commands, work.kind() == Work.Kind.FIRST_RESULT, server.url()));
+        peer.print(
+            work.name(), Race.run(commands, work.kind() == Work.Kind.FIRST_RESULT, server.url()));
       }
     }
   }
