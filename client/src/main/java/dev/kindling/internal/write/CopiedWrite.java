@@ -1,11 +1,9 @@
 package dev.kindling.internal.write;
 
 import dev.kindling.ConnectionException;
-import dev.kindling.frame.DataType;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Identifiers;
-import dev.kindling.internal.wire.SqlFragments;
 import dev.kindling.internal.wire.SqlRelation;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,30 +68,6 @@ final class CopiedWrite {
         replace.apply(new Action.Rows(SqlRelation.table(table).plan(), restored.size(), restored));
     run.tidy(drop);
     return OptionalLong.of(count);
-  }
-
-  /**
-   * The copy's rows, with the numbers that hold no null known as such again. Spark reads every
-   * column of a file as nullable, and Parquet would then note for each value that it is there.
-   */
-  static Action.Rows withNeverNull(WriteRun run, Action.Rows given, Action.Rows copy) {
-    Map<String, DataType> neverNull = new HashMap<>();
-    for (int i = 0; i < run.schema().size(); i++) {
-      DataType type = run.schema().field(i).type();
-      if (type.isNumeric() && run.neverNull(i)) {
-        neverNull.put(Action.Rows.input(i), type);
-      }
-    }
-    List<Action.SqlColumn> columns = new ArrayList<>(copy.columns());
-    for (int i = 0; i < columns.size(); i++) {
-      DataType type = neverNull.get(given.columns().get(i).sql());
-      if (type != null) {
-        Action.SqlColumn column = columns.get(i);
-        String sql = "coalesce(%s, %s)".formatted(column.sql(), SqlFragments.cast("0", type));
-        columns.set(i, new Action.SqlColumn(column.name(), sql, column.metadata()));
-      }
-    }
-    return new Action.Rows(copy.plan(), copy.width(), columns);
   }
 
   /**

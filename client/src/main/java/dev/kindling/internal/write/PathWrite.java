@@ -237,16 +237,7 @@ final class PathWrite {
     Map<String, String> all =
         FormatOptions.with(options, Writes.OVERWRITE_MODE, partitions ? "dynamic" : "static");
     return CopiedWrite.run(
-        run,
-        rows,
-        copy ->
-            run.write(
-                write(
-                    CopiedWrite.withNeverNull(run, rows, copy),
-                    Action.Method.SAVE_OVERWRITE,
-                    path,
-                    all,
-                    shape)));
+        run, rows, copy -> run.write(write(copy, Action.Method.SAVE_OVERWRITE, path, all, shape)));
   }
 
   private Action.Write write(

@@ -2,7 +2,6 @@ package dev.kindling.internal.write;
 
 import com.google.common.base.Suppliers;
 import dev.kindling.CancelledException;
-import dev.kindling.ColumnInfo;
 import dev.kindling.ConnectionException;
 import dev.kindling.KindlingException;
 import dev.kindling.QueryException;
@@ -51,12 +50,6 @@ final class WriteRun {
 
   boolean hasCollations() {
     return !description.get().collated().isEmpty();
-  }
-
-  /** Whether the server knows that the column at this position holds no null. */
-  boolean neverNull(int position) {
-    List<ColumnInfo> columns = description.get().columns();
-    return position < columns.size() && !columns.get(position).nullable();
   }
 
   String target() {
