@@ -21,6 +21,7 @@ import dev.kindling.it.support.Observe;
 import dev.kindling.it.support.Pipes;
 import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.Shell;
+import dev.kindling.it.support.SparkTest;
 import dev.kindling.it.support.StandInWorkspace;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -150,6 +151,19 @@ class DatabricksIT {
                 ? "Databricks serverless (from DATABRICKS_HOST)"
                 : "cluster \"analysis\" (" + CLUSTER + ", runtime 17.3.x-scala2.13, RUNNING)")
         .doesNotContain(CLIENT_SECRET, "oauth-");
+  }
+
+  @Test
+  void aWriteDoesWithoutTheSettingsThatServerlessKeepsToItself() {
+    signInAsServicePrincipal();
+    String table = SparkTest.freshName();
+    try (Spark spark = builder().serverless().connect()) {
+      spark.range(2).write().table(table);
+      spark.range(3).write().overwrite().table(table);
+      spark.range(1).write().append().table(table);
+      assertThat(spark.table(table).count()).isEqualTo(4);
+      spark.sql("drop table " + table);
+    }
   }
 
   @Test

@@ -38,6 +38,10 @@ public final class Caches {
     }
   }
 
+  boolean isEmpty() {
+    return kept.isEmpty();
+  }
+
   /** For the end of the session, which takes the views along. */
   void dropAllRows() {
     kept.forEach(this::dropRows);

@@ -3,6 +3,7 @@ package dev.kindling.internal.session;
 import dev.kindling.internal.plan.Expressions;
 import dev.kindling.internal.plan.Plan;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -39,8 +40,8 @@ record ClusterSize(int slots, int partitions) {
    * A cluster may grow once it sees tasks waiting, so it gets no fewer than a shuffle has. One
    * machine cannot grow, and there Spark's stock number says nothing.
    */
-  int tasksForGroups(boolean oneMachine) {
-    boolean slotsDecide = oneMachine && slots > 0 && partitions == STOCK_PARTITIONS;
+  int tasksForGroups(BooleanSupplier oneMachine) {
+    boolean slotsDecide = slots > 0 && partitions == STOCK_PARTITIONS && oneMachine.getAsBoolean();
     return Math.max(TASKS_PER_SLOT * slots, slotsDecide ? 1 : partitions);
   }
 }

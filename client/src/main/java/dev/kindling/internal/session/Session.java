@@ -1,9 +1,5 @@
 package dev.kindling.internal.session;
 
-import com.google.common.base.Suppliers;
-import dev.kindling.ConnectionException;
-import dev.kindling.KindlingException;
-import dev.kindling.QueryException;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.connect.Endpoint;
@@ -19,21 +15,16 @@ import dev.kindling.internal.vector.Frames;
 import dev.kindling.internal.wire.ActionWriter;
 import dev.kindling.internal.wire.PlanWriter;
 import java.io.Serializable;
-import java.time.Duration;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /**
  * One connection, as the verbs and the public classes see it. It puts together the classes that do
  * each job, and hands every call to one of them. Thread-safe.
  */
 public final class Session implements Backend, AutoCloseable {
-  private static final Duration FAREWELL_WAIT = Duration.ofSeconds(3);
 
   private final Transport transport;
   private final String address;
@@ -45,7 +36,6 @@ public final class Session implements Backend, AutoCloseable {
   private final Commands commands;
   private final SessionConf conf;
   private final Caches caches;
-  private final Supplier<Boolean> oneMachine = Suppliers.memoize(this::askWhetherOneMachine);
 
   public Session(Transport transport, Endpoint endpoint, Extras extras, SessionOptions options) {
     this.transport = transport;
@@ -62,17 +52,8 @@ public final class Session implements Backend, AutoCloseable {
     this.conf = new SessionConf(transport);
   }
 
-  /** Whether the master is a local one. A server that keeps its settings to itself is a cluster. */
   public boolean isOneMachine() {
-    return oneMachine.get();
-  }
-
-  private boolean askWhetherOneMachine() {
-    try {
-      return conf.get("spark.master").orElse("").matches("local(\\[.*)?");
-    } catch (QueryException | ConnectionException e) {
-      return false;
-    }
+    return conf.isOneMachine();
   }
 
   public String version() {
@@ -125,7 +106,7 @@ public final class Session implements Backend, AutoCloseable {
 
   @Override
   public int tasksForGroups() {
-    return ClusterSize.of(explain(ClusterSize.QUESTION)).tasksForGroups(isOneMachine());
+    return ClusterSize.of(explain(ClusterSize.QUESTION)).tasksForGroups(conf::isOneMachine);
   }
 
   @Override
@@ -161,6 +142,11 @@ public final class Session implements Backend, AutoCloseable {
     return conf.get(key);
   }
 
+  /** For Kindling's own questions, which serverless compute may decline to answer. */
+  public Optional<String> confIfTold(String key) {
+    return conf.ifTold(key);
+  }
+
   public Map<String, String> confs() {
     return conf.all();
   }
@@ -177,30 +163,13 @@ public final class Session implements Backend, AutoCloseable {
   @Override
   public void close() {
     try {
-      // A server that is gone is retried for long, so the farewell gets a thread to be left in.
-      Thread farewell = new Thread(this::sayFarewell, "kindling-farewell");
-      farewell.setDaemon(true);
-      farewell.start();
-      farewell.join(FAREWELL_WAIT.toMillis());
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
+      Farewell.say(caches, shipping);
     } finally {
       try {
         shipping.discardFiles();
         transport.close();
       } finally {
         queries.close();
-      }
-    }
-  }
-
-  private void sayFarewell() {
-    for (Runnable part : List.<Runnable>of(caches::dropAllRows, shipping::sayFarewell)) {
-      try {
-        part.run();
-      } catch (KindlingException | IllegalStateException e) {
-        LoggerFactory.getLogger("dev.kindling")
-            .debug("The server was not told to free something", e);
       }
     }
   }

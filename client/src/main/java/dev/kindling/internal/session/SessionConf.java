@@ -1,5 +1,7 @@
 package dev.kindling.internal.session;
 
+import com.google.common.base.Suppliers;
+import dev.kindling.QueryException;
 import dev.kindling.internal.proto.ConfigRequest;
 import dev.kindling.internal.proto.KeyValue;
 import dev.kindling.internal.transport.Transport;
@@ -7,10 +9,33 @@ import java.util.Collections;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Reads and changes the server's settings for one session. Thread-safe. */
-record SessionConf(Transport transport) {
+final class SessionConf {
+  private final Transport transport;
+  private final Supplier<Boolean> oneMachine =
+      Suppliers.memoize(() -> ifTold("spark.master").orElse("").matches("local(\\[.*)?"));
+
+  SessionConf(Transport transport) {
+    this.transport = transport;
+  }
+
+  /** Whether the master is a local one. A server that does not tell is a cluster. */
+  boolean isOneMachine() {
+    return oneMachine.get();
+  }
+
+  /** As {@link #get}, but empty too if the server keeps this setting to itself. */
+  Optional<String> ifTold(String key) {
+    try {
+      return get(key);
+    } catch (QueryException e) {
+      return Optional.empty();
+    }
+  }
+
   Optional<String> get(String key) {
     var operation = ConfigRequest.Operation.newBuilder();
     operation.getGetOptionBuilder().addKeys(key);

@@ -176,6 +176,10 @@ public final class Shipping {
                 AnalyzePlanRequest.Schema.newBuilder().setPlan(Payloads.farewell(connection))));
   }
 
+  boolean hasShipped() {
+    return hasShipped.get();
+  }
+
   private static Transport.Artifact marker(String name) {
     return Contents.artifact("classes/" + name, MARK);
   }

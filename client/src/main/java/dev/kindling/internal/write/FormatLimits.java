@@ -27,6 +27,8 @@ record FormatLimits(
     ServerFeatures server) {
   private static final String USE_PARQUET = "Use Parquet.";
 
+  private static final String NEGATIVE_ZERO = "%1$s = 0 AND pow(%1$s, -1) < 0";
+
   /** For each type of time, the option that has its pattern, and the function that reads it. */
   private static final Map<DataType, List<String>> TIME_OPTIONS =
       Map.of(
@@ -124,6 +126,13 @@ record FormatLimits(
           new Limit(
               "unix_micros(%1$s) BETWEEN -999999 AND -1",
               "ORC moves the last second of 1969 into 1970", USE_PARQUET));
+    }
+    if (format.equals("orc") && (type == Simple.DOUBLE || type == Simple.FLOAT)) {
+      limits.add(
+          new Limit(
+              NEGATIVE_ZERO,
+              "ORC's reader gives a run of zeros the sign of its first",
+              "Add 0 to the column, as with plus(0), which makes it 0.0. Or use Parquet."));
     }
     if (List.of("orc", Formats.HIVE_TEXT).contains(format)
         && (type == Simple.DATE || type == Simple.TIMESTAMP)) {
@@ -237,9 +246,7 @@ record FormatLimits(
               "Write a table, which keeps the column's type."));
     }
     if (type == Simple.DOUBLE || type == Simple.FLOAT) {
-      limits.add(
-          new Limit(
-              "CAST(%1$s AS STRING) = '-0.0'", "its rows would share the partition of 0.0", fix));
+      limits.add(new Limit(NEGATIVE_ZERO, "its rows would share the partition of 0.0", fix));
     }
     if (type == Simple.TIMESTAMP) {
       limits.add(

@@ -59,7 +59,13 @@ final class PathWrite {
     Optional<FolderFacts> seen = run.driver().attempt(new InspectFolder(destination, mode));
     FolderFacts facts =
         seen.map(PathWrite::withNote)
-            .orElseGet(() -> FolderProbe.of(run.session, path, run.request.options()));
+            .orElseGet(
+                () ->
+                    new FolderProbe(run.session, path, run.request.options())
+                        .facts(
+                            mode == WriteMode.OVERWRITE
+                                && asked != null
+                                && Formats.isPlainFiles(asked)));
     if (mode == WriteMode.CREATE && facts.kind() != Kind.NOTHING) {
       throw Writes.alreadyExists(run, "PATH_ALREADY_EXISTS", "42K04");
     }

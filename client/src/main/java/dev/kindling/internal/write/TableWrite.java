@@ -45,7 +45,9 @@ final class TableWrite {
     Existing existing = exists ? describe(session, table) : null;
     boolean inSessionCatalog = parts.get(0).equalsIgnoreCase(SESSION_CATALOG);
     String catalog =
-        session.conf("spark.sql.catalog." + parts.get(0)).orElse(inSessionCatalog ? "builtin" : "");
+        session
+            .confIfTold("spark.sql.catalog." + parts.get(0))
+            .orElse(inSessionCatalog ? "builtin" : "");
     String asked = run.request.format() == null ? null : Formats.name(run.request.format());
     String format;
     if (existing != null) {
@@ -87,7 +89,7 @@ final class TableWrite {
     String first = given.get(0);
     if (given.size() > 1
         && (first.equalsIgnoreCase(SESSION_CATALOG)
-            || session.conf("spark.sql.catalog." + first).isPresent())) {
+            || session.confIfTold("spark.sql.catalog." + first).isPresent())) {
       return given;
     }
     if (given.size() > 2) {

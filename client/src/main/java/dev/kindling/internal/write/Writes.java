@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** The way in to a write, and the rules that hold for every kind of target. */
 public final class Writes {
   static final String OVERWRITE_MODE = "partitionOverwriteMode";
+  static final String DEFAULT_FORMAT = "spark.sql.sources.default";
 
   private Writes() {}
 
@@ -72,7 +73,7 @@ public final class Writes {
 
   static boolean isDynamic(Session session) {
     return session
-        .conf("spark.sql.sources." + OVERWRITE_MODE)
+        .confIfTold("spark.sql.sources." + OVERWRITE_MODE)
         .orElse("")
         .equalsIgnoreCase("dynamic");
   }
@@ -84,13 +85,20 @@ public final class Writes {
   }
 
   static String defaultFormat(Session session) {
-    return Formats.name(session.conf("spark.sql.sources.default").orElse("parquet"));
+    return Formats.name(session.confIfTold(DEFAULT_FORMAT).orElse("parquet"));
   }
 
   /** The zone in which a timestamp is spelled with these options. */
   static String zone(Session session, Map<String, String> options) {
     String given = options.get("timeZone");
-    return given != null ? given : session.conf("spark.sql.session.timeZone").orElse("UTC");
+    return given != null
+        ? given
+        : session
+            .confIfTold("spark.sql.session.timeZone")
+            .orElseGet(
+                () ->
+                    String.valueOf(
+                        session.commands().ask("SELECT current_timezone()").column(0).get(0)));
   }
 
   static void requireUpsertable(WriteRun run, String format, boolean exists) {

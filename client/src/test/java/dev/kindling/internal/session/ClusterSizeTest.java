@@ -25,11 +25,11 @@ class ClusterSizeTest {
            +- Range (0, 2, step=1, splits=%d)
         """
             .formatted(partitions, slots);
-    assertThat(ClusterSize.of(plan).tasksForGroups(oneMachine)).isEqualTo(tasks);
+    assertThat(ClusterSize.of(plan).tasksForGroups(() -> oneMachine)).isEqualTo(tasks);
   }
 
   @Test
   void aServerThatExplainsInOtherWordsGetsSparksStockNumber() {
-    assertThat(ClusterSize.of("Something else").tasksForGroups(true)).isEqualTo(200);
+    assertThat(ClusterSize.of("Something else").tasksForGroups(() -> true)).isEqualTo(200);
   }
 }

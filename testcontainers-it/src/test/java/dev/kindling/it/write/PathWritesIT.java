@@ -142,6 +142,8 @@ class PathWritesIT extends SparkTest {
         .hasMessageContaining("not UTF-8");
     assertThatThrownBy(() -> values("(timestamp'1969-12-31 23:59:59.5Z')", "at").write().orc(path))
         .hasMessageContaining("last second of 1969");
+    assertThatThrownBy(() -> values("(array(0f, float('-0.0')))", "x").write().orc(path))
+        .hasMessageContainingAll("`x` holds \"-0.0\"", "plus(0)");
     assertThatThrownBy(() -> values("(1, 2)", "id, ID").write().parquet(path))
         .hasMessageContaining("cannot tell the columns `id` and `ID` apart");
     assertThat(Path.of(path)).doesNotExist();

@@ -5,6 +5,7 @@ import dev.kindling.it.support.SparkTest;
 import dev.kindling.it.write.WriteOracle.Mode;
 import java.io.IOException;
 import java.nio.file.Path;
+import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -17,6 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 @Tag("contract")
 class WriteOracleIT extends SparkTest {
   @TempDir Path folder;
+  private final String schema = freshName();
 
   @ParameterizedTest
   @ValueSource(strings = {"parquet", "orc", "json", "csv"})
@@ -43,30 +45,28 @@ class WriteOracleIT extends SparkTest {
   @Test
   @Tag("once")
   void aCancelAtAnyStepLeavesNoStagingTable() throws IOException {
-    String schema = freshName();
-    spark.sql("create schema " + schema);
-    try {
-      WriteFaults.checkCancelling(Servers.local(), spark, schema);
-    } finally {
-      spark.sql("drop schema " + schema + " cascade");
-    }
+    WriteFaults.checkCancelling(Servers.local(), spark, ownSchema());
   }
 
   @Test
   @Tag("once")
   void aTableOutlastsAFaultAtAnyStep() throws IOException {
-    // A client that is cut off leaves its staging table, so this has a schema of its own.
-    String schema = freshName();
+    WriteFaults.check(
+        Servers.local(),
+        spark,
+        "parquet",
+        Target.table(spark, ownSchema() + "."),
+        Mode.OVERWRITE_PARTITIONS);
+  }
+
+  /** A client that is cut off leaves its staging table, which goes with this schema. */
+  private String ownSchema() {
     spark.sql("create schema " + schema);
-    try {
-      WriteFaults.check(
-          Servers.local(),
-          spark,
-          "parquet",
-          Target.table(spark, schema + "."),
-          Mode.OVERWRITE_PARTITIONS);
-    } finally {
-      spark.sql("drop schema " + schema + " cascade");
-    }
+    return schema;
+  }
+
+  @AfterEach
+  void dropSchema() {
+    spark.sql("drop schema if exists " + schema + " cascade");
   }
 }
