@@ -10,8 +10,10 @@ import dev.kindling.internal.session.RunningQuery;
 import dev.kindling.internal.session.Session;
 import dev.kindling.internal.vector.Frames;
 import dev.kindling.internal.vector.StructVector;
+import dev.kindling.internal.verbs.TableState;
 import java.util.Iterator;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 
@@ -28,7 +30,22 @@ public final class Export implements Iterable<Frame>, AutoCloseable {
   private final Runnable close;
   private boolean started;
 
-  Export(Spool spool) {
+  static Export of(Session session, TableState rows) {
+    Plan direct = rows.collected();
+    return (Spool.looksLarge(session, direct)
+            ? Spool.fill(session, rows.spooled(), false)
+            : Optional.<Spool>empty())
+        .map(Export::new)
+        .orElseGet(() -> new Export(session, direct));
+  }
+
+  static Export of(Session session, TableState rows, boolean spooled) {
+    return (spooled ? Spool.fill(session, rows.spooled(), true) : Optional.<Spool>empty())
+        .map(Export::new)
+        .orElseGet(() -> new Export(session, rows.collected()));
+  }
+
+  private Export(Spool spool) {
     this.schema = spool::schema;
     this.batches = spool;
     this.rows = OptionalLong.of(spool.rows());
@@ -36,7 +53,7 @@ public final class Export implements Iterable<Frame>, AutoCloseable {
     this.close = spool::close;
   }
 
-  Export(Session session, Plan plan) {
+  private Export(Session session, Plan plan) {
     RunningQuery query = session.queries().open(plan);
     Result result = new Result(query);
     this.schema = result::schema;

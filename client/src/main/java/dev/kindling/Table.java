@@ -4,7 +4,6 @@ import com.google.common.base.Ascii;
 import com.google.common.collect.Lists;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
-import dev.kindling.internal.export.Spool;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Expressions;
 import dev.kindling.internal.plan.JoinKind;
@@ -678,18 +677,12 @@ public final class Table {
    * spooled if Spark's statistics say that it is large, and the server can keep it.
    */
   public Export export() {
-    return Spool.looksLarge(session, state.collected())
-        ? Spool.fill(session, state.spooled(), false)
-            .map(Export::new)
-            .orElseGet(() -> export(false))
-        : export(false);
+    return Export.of(session, state);
   }
 
   /** As {@link #export()}, but spooled or not as given. */
   public Export export(boolean spooled) {
-    return spooled
-        ? Spool.fill(session, state.spooled(), true).map(Export::new).orElseGet(() -> export(false))
-        : new Export(session, state.collected());
+    return Export.of(session, state, spooled);
   }
 
   /**
