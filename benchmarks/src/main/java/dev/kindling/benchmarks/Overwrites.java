@@ -19,6 +19,13 @@ public final class Overwrites {
   private static final int RUNS = 5;
   private static final String ROWS = Work.numbers("id % 100", Work.ROWS, 4);
 
+  private static final String ORDERS =
+      """
+      select id, 'store ' || id % 1000 store, hex(xxhash64(id)) code,
+        cast(id % 100000 / 100 as decimal(9, 2)) amount, date_add(date'2020-01-01', int(id % 2000)) day
+      from range(0, {rows}, 1, 4)"""
+          .replace("{rows}", Long.toString(Work.ROWS));
+
   private Overwrites() {}
 
   /** Given the argument {@code copy}, times only the way through a copy. */
@@ -28,16 +35,10 @@ public final class Overwrites {
         Spark spark = server.connect();
         Spark copying = server.connect()) {
       System.out.println("| Target | Spark's own, s | Safe, s | Ratio |\n|---|--:|--:|--:|");
-      String path = folder.resolve("rows").toString();
-      String plainPath =
-          "insert overwrite directory '" + folder.resolve("plain") + "' using parquet " + ROWS;
       if (!List.of(arguments).contains("copy")) {
-        race(
-            "A Parquet folder",
-            () -> spark.sql(plainPath),
-            () -> spark.sql(ROWS).write().overwrite().parquet(path));
-        raceTable(spark, "Parquet");
-        raceTable(spark, "Delta");
+        raceFolder(spark, "A Parquet folder", folder, ROWS);
+        raceTable(spark, "A Parquet table", "parquet");
+        raceTable(spark, "A Delta table", "delta");
       }
       // Without this rule the driver cannot be asked, as on a server that forbids it.
       copying
@@ -45,22 +46,29 @@ public final class Overwrites {
           .set(
               "spark.sql.optimizer.excludedRules",
               "org.apache.spark.sql.catalyst.optimizer.ConvertToLocalRelation");
-      race(
-          "A Parquet folder, through a copy",
-          () -> copying.sql(plainPath),
-          () -> copying.sql(ROWS).write().overwrite().parquet(path));
+      raceFolder(copying, "A Parquet folder, through a copy", folder, ROWS);
+      raceFolder(copying, "The same, with text, dates and decimals", folder, ORDERS);
+      raceTable(copying, "A Parquet table, through a copy", "parquet");
     } finally {
       MoreFiles.deleteRecursively(folder, RecursiveDeleteOption.ALLOW_INSECURE);
     }
   }
 
-  private static void raceTable(Spark spark, String format) {
-    String table = "in_" + format;
-    spark.sql("create table " + table + " using " + format + " as " + ROWS + " limit 0");
+  private static void raceFolder(Spark spark, String target, Path folder, String rows) {
+    String plain = "insert overwrite directory '" + folder.resolve("plain") + "' using parquet ";
     race(
-        "A " + format + " table",
-        () -> spark.sql("insert overwrite " + table + " " + ROWS),
-        () -> spark.sql(ROWS).write().overwrite().table(table));
+        target,
+        () -> spark.sql(plain + rows),
+        () -> spark.sql(rows).write().overwrite().parquet(folder.resolve("safe").toString()));
+  }
+
+  private static void raceTable(Spark spark, String target, String format) {
+    spark.sql("create table raced using " + format + " as " + ROWS + " limit 0");
+    race(
+        target,
+        () -> spark.sql("insert overwrite raced " + ROWS),
+        () -> spark.sql(ROWS).write().overwrite().table("raced"));
+    spark.sql("drop table raced");
   }
 
   private static void race(String target, Runnable plain, Runnable safe) {
