@@ -116,6 +116,13 @@ final class UploadCommand implements Callable<Integer> {
             });
     Table uploaded = spark.copyTo(rows.schema(), counted);
     progress.close();
+    // JSON names no column if it has no row.
+    if (count.get() == 0
+        && rows.schema().size() == 0
+        && save.keepsColumns()
+        && spark.catalog().tableExists(table())) {
+      uploaded = spark.table(table()).head(0);
+    }
     write(uploaded, count.get());
   }
 

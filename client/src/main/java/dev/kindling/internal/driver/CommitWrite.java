@@ -51,6 +51,13 @@ public record CommitWrite(
                   "its rows come from the target, which another write has changed meanwhile, and that change would be lost. Nothing was written.\n  Run it again.");
             }
           }
+          if (!partitionNote.isEmpty()) {
+            place
+                .storage()
+                .write(
+                    Folders.child(area.newFiles(id), Folders.PARTITION_NOTE),
+                    partitionNote.getBytes(UTF_8));
+          }
           Destination.TableName table = destination.table();
           if (table == null) {
             commitFolder(place, area);
@@ -72,13 +79,6 @@ public record CommitWrite(
   private void commitFolder(SparkDriver.Place place, StagingArea area) throws IOException {
     if (mode == WriteMode.CREATE) {
       requireEmpty(place);
-    }
-    if (!partitionNote.isEmpty()) {
-      place
-          .storage()
-          .write(
-              Folders.child(area.newFiles(id), Folders.PARTITION_NOTE),
-              partitionNote.getBytes(UTF_8));
     }
     moveFiles(place, area, null);
   }

@@ -5,11 +5,12 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Finds what a read needs to know: what Spark will make of each path, and the partitions' types.
  */
-public record FindPaths(List<String> paths, Map<String, String> options)
+public record FindPaths(String format, List<String> paths, Map<String, String> options)
     implements DriverTask<FindPaths.Found> {
   public enum Kind {
     MISSING,
@@ -21,13 +22,16 @@ public record FindPaths(List<String> paths, Map<String, String> options)
     /** A folder whose data files are all in subfolders that are no partitions. */
     ONLY_SUBFOLDERS,
     /** A folder with data files, and with more in subfolders that are no partitions. */
-    ALSO_SUBFOLDERS
+    ALSO_SUBFOLDERS,
+    /** A folder with partitions, and with files of the format beside them. */
+    ALSO_LOOSE_FILES
   }
 
   /**
    * What was found, for each path in turn.
    *
-   * @param partitionNote the note of the first path or of the table that it is part of, or empty
+   * @param partitionNote the note of the first path, or of a partitioned folder above or below it,
+   *     or empty
    */
   public record Found(List<Kind> kinds, String partitionNote) implements Serializable {}
 
@@ -43,15 +47,32 @@ public record FindPaths(List<String> paths, Map<String, String> options)
       kinds.add(kind(driver.place(path, options)));
     }
     SparkDriver.Place first = driver.place(paths.get(0), options);
-    String folder = first.path();
-    while (Folders.name(folder).contains("=")
-        && Folders.partitionNote(first.storage(), folder).isEmpty()) {
-      folder = Folders.parent(folder);
-    }
-    return new Found(List.copyOf(kinds), Folders.partitionNote(first.storage(), folder));
+    return new Found(List.copyOf(kinds), note(first.storage(), first.path()));
   }
 
-  private static Kind kind(SparkDriver.Place place) throws IOException {
+  private static String note(Storage storage, String path) throws IOException {
+    String note = Folders.partitionNote(storage, path);
+    for (String above = path; note.isEmpty() && Folders.name(above).contains("="); ) {
+      above = Folders.parent(above);
+      note = Folders.partitionNote(storage, above);
+    }
+    for (String below = path; note.isEmpty(); ) {
+      Optional<Storage.Entry> partition =
+          storage.list(below).stream().filter(FindPaths::isPartition).findFirst();
+      if (partition.isEmpty()) {
+        break;
+      }
+      below = Folders.child(below, partition.get().name());
+      note = Folders.partitionNote(storage, below);
+    }
+    return note;
+  }
+
+  private static boolean isPartition(Storage.Entry entry) {
+    return entry.isFolder() && entry.name().contains("=") && !Folders.isHidden(entry.name());
+  }
+
+  private Kind kind(SparkDriver.Place place) throws IOException {
     Storage storage = place.storage();
     if (!storage.exists(place.path())) {
       return Kind.MISSING;
@@ -59,20 +80,22 @@ public record FindPaths(List<String> paths, Map<String, String> options)
     if (!storage.isFolder(place.path())) {
       return Folders.isHidden(Folders.name(place.asGiven())) ? Kind.HIDDEN_FILE : Kind.READABLE;
     }
-    boolean hasData = false;
-    boolean hasSubfolder = false;
-    for (Storage.Entry entry : storage.list(place.path())) {
-      if (Folders.isHidden(entry.name())) {
-        continue;
-      }
-      if (!entry.isFolder() || entry.name().contains("=")) {
-        hasData = true;
-      } else {
-        hasSubfolder =
-            hasSubfolder || Folders.holdsFiles(storage, Folders.child(place.path(), entry.name()));
+    List<Storage.Entry> entries = storage.list(place.path());
+    List<String> files =
+        entries.stream()
+            .filter(entry -> !entry.isFolder() && !Folders.isHidden(entry.name()))
+            .map(Storage.Entry::name)
+            .toList();
+    List<Storage.Entry> partitions = entries.stream().filter(FindPaths::isPartition).toList();
+    if (files.stream().map(FolderFacts::format).anyMatch(format::equals)) {
+      for (Storage.Entry partition : partitions) {
+        if (Folders.holdsFiles(storage, Folders.child(place.path(), partition.name()))) {
+          return Kind.ALSO_LOOSE_FILES;
+        }
       }
     }
-    if (hasSubfolder) {
+    boolean hasData = !files.isEmpty() || !partitions.isEmpty();
+    if (Folders.hasOtherFolders(storage, place.path(), entries)) {
       return hasData ? Kind.ALSO_SUBFOLDERS : Kind.ONLY_SUBFOLDERS;
     }
     return hasData ? Kind.READABLE : Kind.EMPTY;

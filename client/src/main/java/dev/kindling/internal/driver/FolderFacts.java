@@ -15,9 +15,16 @@ import org.jspecify.annotations.Nullable;
  * @param path fully qualified
  * @param format by the ending of its first file, or empty if that does not tell
  * @param partitionNote the text of its note on partition columns, or empty
+ * @param hasOtherFolders whether there are files in a subfolder that is neither hidden nor a
+ *     partition
  */
 public record FolderFacts(
-    String path, Kind kind, String format, List<String> partitionColumns, String partitionNote)
+    String path,
+    Kind kind,
+    String format,
+    List<String> partitionColumns,
+    String partitionNote,
+    boolean hasOtherFolders)
     implements Serializable {
   public enum Kind {
     NOTHING,
@@ -30,19 +37,23 @@ public record FolderFacts(
   private static final Pattern ENDING =
       Pattern.compile(".*\\.(parquet|orc|avro|csv|json|xml|txt)(\\.\\w+)?");
 
+  public FolderFacts(String path, Kind kind, String format) {
+    this(path, kind, format, List.of(), "", false);
+  }
+
   static FolderFacts of(Storage storage, String path) throws IOException {
     if (!Folders.holdsFiles(storage, path)) {
-      return new FolderFacts(path, Kind.NOTHING, "", List.of(), "");
+      return new FolderFacts(path, Kind.NOTHING, "");
     }
     if (!storage.isFolder(path)) {
-      return new FolderFacts(path, Kind.FILE, format(path), List.of(), "");
+      return new FolderFacts(path, Kind.FILE, format(path));
     }
     if (Folders.holdsFiles(storage, Folders.child(path, "_delta_log"))) {
-      return new FolderFacts(path, Kind.DATA, "delta", List.of(), "");
+      return new FolderFacts(path, Kind.DATA, "delta");
     }
     if (storage.list(Folders.child(path, "metadata")).stream()
         .anyMatch(entry -> entry.name().endsWith(".metadata.json"))) {
-      return new FolderFacts(path, Kind.DATA, "iceberg", List.of(), "");
+      return new FolderFacts(path, Kind.DATA, "iceberg");
     }
     List<String> columns = new ArrayList<>();
     String file = firstFile(storage, path, columns);
@@ -51,7 +62,8 @@ public record FolderFacts(
         file == null ? Kind.NO_DATA : Kind.DATA,
         file == null ? "" : format(file),
         List.copyOf(columns),
-        Folders.partitionNote(storage, path));
+        Folders.partitionNote(storage, path),
+        Folders.hasOtherFolders(storage, path, storage.list(path)));
   }
 
   /** Finds a data file, and collects the partition columns on the way to it. */

@@ -46,6 +46,20 @@ final class Folders {
     return false;
   }
 
+  /** Whether there are files in a subfolder that is neither hidden nor a partition. */
+  static boolean hasOtherFolders(Storage storage, String folder, List<Storage.Entry> entries)
+      throws IOException {
+    for (Storage.Entry entry : entries) {
+      if (entry.isFolder()
+          && !isHidden(entry.name())
+          && !entry.name().contains("=")
+          && holdsFiles(storage, child(folder, entry.name()))) {
+        return true;
+      }
+    }
+    return false;
+  }
+
   /** The paths of the partition folders that lie so many levels down, relative to the folder. */
   static List<String> partitions(Storage storage, String folder, int levels) throws IOException {
     List<String> found = new ArrayList<>();

@@ -16,6 +16,8 @@ public final class Identifiers {
   private static final Pattern PART =
       Pattern.compile("\\G(?:`((?:[^`]|``)++)`|([^.`]++))(\\.(?!\\z)|\\z)");
 
+  private static final Pattern VARIABLE = Pattern.compile("\\$\\{\\S+?}");
+
   private static final String HIDDEN = "__kindling_";
 
   private Identifiers() {}
@@ -46,6 +48,22 @@ public final class Identifiers {
   }
 
   public static String quote(String name) {
-    return parts(name).stream().map(Names::backticked).collect(Collectors.joining("."));
+    return parts(name).stream().map(Identifiers::inSql).collect(Collectors.joining("."));
+  }
+
+  /** One name, for text that the server parses. */
+  public static String inSql(String name) {
+    return Names.backticked(withoutVariable(name));
+  }
+
+  /** Spark replaces {@code ${name}} before it parses, between backticks too, and has no escape. */
+  public static String withoutVariable(String text) {
+    Matcher variable = VARIABLE.matcher(text);
+    if (variable.find()) {
+      throw new QueryException(
+          "Spark would take %s in \"%s\" for a variable, and so use another name.\n  Choose a name without it."
+              .formatted(variable.group(), text));
+    }
+    return text;
   }
 }

@@ -4,8 +4,8 @@ import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action.SqlColumn;
+import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.plan.Plan;
-import dev.kindling.internal.util.Names;
 import dev.kindling.internal.wire.SqlFragments;
 import dev.kindling.internal.wire.SqlRelation;
 import java.util.ArrayList;
@@ -39,7 +39,7 @@ final class CsvRead {
         columns.fields().stream()
             .filter(field -> partitions.stream().noneMatch(field.name()::equalsIgnoreCase))
             .toList();
-    CsvSurvey.Findings findings = CsvSurvey.of(files, options, cells, declared != null);
+    CsvSurvey.Findings findings = CsvSurvey.of(files, options, cells, partitions, declared != null);
     CsvCells types = new CsvCells(files.given());
 
     List<Field> raw = new ArrayList<>();
@@ -76,7 +76,7 @@ final class CsvRead {
             "");
     List<SqlColumn> selected = new ArrayList<>();
     for (Field cell : cells) {
-      String value = Names.backticked(cell.name());
+      String value = Identifiers.inSql(cell.name());
       if (types.parses(cell.type())) {
         value = types.parse(value, cell.type(), cell.name());
       } else if (cell.type() == Simple.STRING && findings.naIsNull().contains(cell.name())) {
@@ -89,7 +89,7 @@ final class CsvRead {
     for (String name : partitions) {
       String spelled =
           columns.names().stream().filter(name::equalsIgnoreCase).findFirst().orElse(name);
-      selected.add(new SqlColumn(spelled, Names.backticked(name)));
+      selected.add(new SqlColumn(spelled, Identifiers.inSql(name)));
     }
     return SqlRelation.read(
             "csv",

@@ -58,12 +58,16 @@ final class CsvSurvey {
   }
 
   static Findings of(
-      FileReads.Files files, Map<String, String> options, List<Field> columns, boolean declared) {
+      FileReads.Files files,
+      Map<String, String> options,
+      List<Field> columns,
+      List<String> partitions,
+      boolean declared) {
     CsvSurvey survey = new CsvSurvey(files, options, columns);
     boolean linesAreBytes = Arrays.equals("\n".getBytes(survey.charset), new byte[] {'\n'});
     boolean unnamed = survey.hasHeader && !columns.isEmpty() && columns.get(0).name().equals("_c0");
     return linesAreBytes && (survey.spansLines() || unnamed)
-        ? survey.run(declared)
+        ? survey.run(partitions, declared)
         : new Findings(Map.of(), Set.of());
   }
 
@@ -93,7 +97,7 @@ final class CsvSurvey {
                 : "NOT startswith(line, " + SqlFragments.string(comment) + ")");
   }
 
-  private Findings run(boolean declared) {
+  private Findings run(List<String> partitions, boolean declared) {
     String quote = SqlFragments.string(dialect.quote());
     String bare = dialect.withoutEscapedQuotes(LINE);
     String hasQuote = "contains(line, %1$s) AND contains(%2$s, %1$s)".formatted(quote, bare);
@@ -169,6 +173,13 @@ final class CsvSurvey {
       }
       if (hasHeader && whole && !Boolean.parseBoolean(options.get("enforceSchema"))) {
         List<String> names = header.stream().map(dialect::name).toList();
+        for (String name : names) {
+          if (partitions.stream().anyMatch(name::equalsIgnoreCase)) {
+            throw file.fault(
+                "its column `%s` is in the name of a folder too, and Spark cannot read both.\n  To take the file's, add option(\"recursiveFileLookup\", true)."
+                    .formatted(name));
+          }
+        }
         expected = expected == null ? names : expected;
         requireHeader(file, names, expected, declared);
         // Spark's own check of the header fails on the names that it makes up for these.

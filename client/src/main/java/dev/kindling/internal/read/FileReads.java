@@ -61,7 +61,7 @@ public final class FileReads {
                     || path.matches("(.*/)?[_.][^/]*"))
         .forEach(asked::add);
     Optional<FindPaths.Found> found =
-        session.commands().driver().attempt(new FindPaths(asked, options));
+        session.commands().driver().attempt(new FindPaths(name, asked, options));
     Map<String, Kind> kinds = new HashMap<>();
     found.ifPresent(
         facts -> Streams.forEachPair(asked.stream(), facts.kinds().stream(), kinds::put));
@@ -97,6 +97,9 @@ public final class FileReads {
     Map<String, String> all = files.options(name);
     // With another mode, the user has chosen what becomes of bad rows.
     boolean strictJson = name.equals("json") && "FAILFAST".equalsIgnoreCase(all.get("mode"));
+    if (strictJson && schema != null) {
+      JsonColumns.requireOneValueInEachWholeFile(files, all);
+    }
     if (strictJson
         && schema != null
         && Types.contains(new DataType.Struct(schema), DataType.Decimal.class::isInstance)) {
@@ -123,6 +126,11 @@ public final class FileReads {
     }
     if (kind == Kind.ONLY_SUBFOLDERS && !recursive) {
       throw new IllegalArgumentException(path + ": all its files are in subfolders.\n  " + fix);
+    }
+    if (kind == Kind.ALSO_LOOSE_FILES && !recursive) {
+      throw new IllegalArgumentException(
+          path
+              + ": it has files beside its partitions' folders, and Spark would leave them out.\n  Move them into a partition, or read all files without the folders' columns: option(\"recursiveFileLookup\", true).");
     }
     if (kind == Kind.ALSO_SUBFOLDERS && !recursive) {
       LoggerFactory.getLogger("dev.kindling")

@@ -32,8 +32,12 @@ final class JsonColumns {
   private final FileReads.Files files;
   private final String leniency;
 
+  /** With {@code multiLine} a whole file stands for a line. */
+  private final boolean wholeFiles;
+
   private JsonColumns(FileReads.Files files, Map<String, String> options) {
     this.files = files;
+    this.wholeFiles = Boolean.parseBoolean(options.get("multiLine"));
     this.leniency =
         options.entrySet().stream()
             .filter(option -> option.getKey().regionMatches(true, 0, "allow", 0, 5))
@@ -47,9 +51,7 @@ final class JsonColumns {
   }
 
   static Schema find(FileReads.Files files, Map<String, String> options) {
-    if (Boolean.parseBoolean(options.get("multiLine"))
-        || options.containsKey("encoding")
-        || options.containsKey("charset")) {
+    if (isEncoded(options)) {
       return files.describe("json", null, options);
     }
     JsonColumns lines = new JsonColumns(files, options);
@@ -57,7 +59,7 @@ final class JsonColumns {
     try {
       columns = files.describe("json", null, options);
     } catch (QueryException e) {
-      if (String.valueOf(e.getMessage()).contains("Malformed records")) {
+      if (!lines.wholeFiles && String.valueOf(e.getMessage()).contains("Malformed records")) {
         lines.refuse(List.of(lines.malformed()));
       }
       throw e;
@@ -70,6 +72,18 @@ final class JsonColumns {
     }
     lines.refuse(faults);
     return columns;
+  }
+
+  /** Of a file with an object on each line, {@code multiLine} would give only the first row. */
+  static void requireOneValueInEachWholeFile(FileReads.Files files, Map<String, String> options) {
+    JsonColumns texts = new JsonColumns(files, options);
+    if (texts.wholeFiles && !isEncoded(options)) {
+      texts.refuse(List.of(texts.twoValues()));
+    }
+  }
+
+  private static boolean isEncoded(Map<String, String> options) {
+    return options.containsKey("encoding") || options.containsKey("charset");
   }
 
   private String firstValue() {
@@ -89,12 +103,15 @@ final class JsonColumns {
     // In brackets and followed by a zero, one value makes an array of two.
     String wrapped =
         "concat('[', trim(TRAILING %s FROM line), chr(10), ',0]')"
-            .formatted(SqlFragments.string(", \t\r"));
+            .formatted(SqlFragments.string(", \t\r\n"));
     String isOne = "size(from_json(%s, 'array<string>', %s)) <=> 2".formatted(wrapped, leniency);
     return new Fault(
         "IF(%s, NOT (%s) AND %s IS NOT NULL, false)".formatted(mayHaveTwo, isOne, firstValue()),
-        "a line holds more than one JSON value, and Spark would read only the first",
-        "Put each object on a line of its own.");
+        (wholeFiles ? "it" : "a line")
+            + " holds more than one JSON value, and Spark would read only the first",
+        wholeFiles
+            ? "If each object has a line of its own, leave multiLine out."
+            : "Put each object on a line of its own.");
   }
 
   /** Spark's inference merges names that differ in case, but its parser then takes only one. */
@@ -175,7 +192,11 @@ final class JsonColumns {
         files
             .session()
             .collect(
-                SqlRelation.read("text", text, files.given(), files.paths())
+                SqlRelation.read(
+                        "text",
+                        text,
+                        FormatOptions.with(files.given(), "wholetext", wholeFiles),
+                        files.paths())
                     .select(
                         List.of(
                             new SqlColumn("line", "__kindling_line"),

@@ -4,8 +4,8 @@ import dev.kindling.frame.DataType;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action.SqlColumn;
+import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.plan.Plan;
-import dev.kindling.internal.util.Names;
 import dev.kindling.internal.wire.SqlFragments;
 import dev.kindling.internal.wire.SqlRelation;
 import java.util.ArrayList;
@@ -25,7 +25,7 @@ final class JsonRead {
     List<SqlColumn> selected = new ArrayList<>();
     // The read has the folders' columns too, declared or not, and puts them last.
     for (String name : files.describe("json", finest, options).names()) {
-      String value = Names.backticked(name);
+      String value = Identifiers.inSql(name);
       for (Field field : columns.fields()) {
         if (field.name().equalsIgnoreCase(name) && !finest(field.type()).equals(field.type())) {
           value = narrowed(value, field);

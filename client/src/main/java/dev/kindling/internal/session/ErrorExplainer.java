@@ -40,6 +40,10 @@ final class ErrorExplainer {
       shown +=
           "\n  To fetch a result of this size in pieces, use export(true), or the command's --spool. Or raise that limit, and the driver's memory, where the server is started.";
     }
+    if (message.contains("partition keys can not be changed")) {
+      shown +=
+          "\n  Hive's metastore may lack the type of a partition column, as it does timestamp_ntz. Partition by a date or by text.";
+    }
     return shown.equals(message)
         ? error
         : new QueryException(

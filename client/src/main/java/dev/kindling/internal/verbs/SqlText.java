@@ -4,6 +4,7 @@ import com.google.common.primitives.Ints;
 import dev.kindling.internal.plan.Expression;
 import dev.kindling.internal.plan.Expression.Sql;
 import dev.kindling.internal.plan.Expressions;
+import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.plan.SqlToken;
 import dev.kindling.internal.util.Names;
 import dev.kindling.internal.verbs.SqlScanner.Range;
@@ -202,7 +203,7 @@ final class SqlText {
         List<String> names = starColumns(at);
         out.closed = false;
         out.mentions.addAll(Expressions.columns(names));
-        out.text(names.stream().map(Names::backticked).collect(Collectors.joining(", ")));
+        out.text(names.stream().map(Identifiers::inSql).collect(Collectors.joining(", ")));
         at = starEnd;
       } else {
         if (sql.is(at, "->")) {

@@ -19,6 +19,7 @@ import dev.kindling.internal.plan.Expression.Variable;
 import dev.kindling.internal.plan.Expression.Visitor;
 import dev.kindling.internal.plan.Expression.Window;
 import dev.kindling.internal.plan.ExpressionText;
+import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.plan.ServerFeatures;
 import dev.kindling.internal.plan.Symbolic;
 import dev.kindling.internal.plan.WindowSpec;
@@ -80,7 +81,7 @@ final class ExpressionWriter implements Visitor<Expression> {
       text.append(
           hole instanceof Sql inner
               ? "(" + text(inner) + ")"
-              : Names.backticked(((Column) hole).name()));
+              : Identifiers.inSql(((Column) hole).name()));
       text.append(sql.pieces().get(i + 1));
     }
     return text.toString();

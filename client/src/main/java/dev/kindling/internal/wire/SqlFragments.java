@@ -3,6 +3,7 @@ package dev.kindling.internal.wire;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.kindling.frame.DataType;
+import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.plan.ServerFeatures;
 import java.util.HexFormat;
 
@@ -30,11 +31,11 @@ public final class SqlFragments {
   }
 
   public static String cast(String value, DataType type) {
-    return "CAST(" + value + " AS " + WireTypes.ddl(type) + ")";
+    return "CAST(" + value + " AS " + Identifiers.withoutVariable(WireTypes.ddl(type)) + ")";
   }
 
   public static String tryCast(String value, DataType type) {
-    return "TRY_CAST(" + value + " AS " + WireTypes.ddl(type) + ")";
+    return "TRY_CAST(" + value + " AS " + Identifiers.withoutVariable(WireTypes.ddl(type)) + ")";
   }
 
   /** The start of a value's text, for a message. */

@@ -93,7 +93,7 @@ final class FileTableWrite {
                     shape,
                     rows,
                     mode,
-                    "",
+                    Writes.partitionNote(run, shape, format, Writes.zone(run.session, options)),
                     external,
                     begun ->
                         run.write(
@@ -143,6 +143,11 @@ final class FileTableWrite {
     Shape shape = planned.withColumns(planned.columns().withLast(planned.partitioning()));
     Action.Rows rows =
         run.rows(shape.within(limits(run, existing.fileFormat(), options, own)).columns());
+    String note =
+        existing.format().equals("hive")
+            ? ""
+            : Writes.partitionNote(
+                run, shape, existing.format(), Writes.zone(run.session, options));
     List<String> kept =
         shape.columns().columns().stream()
             .filter(StoredColumns.Column::kept)
@@ -161,7 +166,7 @@ final class FileTableWrite {
                     shape,
                     rows,
                     shape.mode(),
-                    "",
+                    note,
                     false,
                     begun ->
                         run.write(

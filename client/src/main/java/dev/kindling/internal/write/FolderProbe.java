@@ -14,49 +14,52 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 
-/** Finds what a path holds by queries alone, for a server whose driver cannot be asked. */
+/** Finds what a path holds by queries alone, which needs no help from the driver. */
 record FolderProbe(Session session, String path, Map<String, String> options) {
-  /** Where Delta and Iceberg keep their logs. */
   private static final String LOGS = "/{_delta_log,metadata/*.metadata.json}";
+  private static final String IN_SUBFOLDERS = "/[^_.]*/*";
+
+  /** The facts of a Delta or Iceberg table, if the path is one. */
+  Optional<FolderFacts> table() {
+    return anyFile(LOGS, options)
+        .map(
+            log ->
+                log.endsWith(".metadata.json")
+                    ? new FolderFacts(path, Kind.DATA, "iceberg")
+                    : new FolderFacts(log.replaceFirst("/_delta_log/.*", ""), Kind.DATA, "delta"));
+  }
 
   /**
    * @param replaced whether the write gives a format and replaces all rows. Then it does not matter
    *     which plain files a folder without partitions has, and no job looks at them.
    */
   FolderFacts facts(boolean replaced) {
-    String literal = FileReads.literal(path);
-    Optional<String> log = anyFile(literal + LOGS, options);
-    if (log.isPresent()) {
-      boolean iceberg = log.get().endsWith(".metadata.json");
-      String table = log.get().replaceFirst("/_delta_log/.*", "");
-      return new FolderFacts(
-          iceberg ? path : table, Kind.DATA, iceberg ? "iceberg" : "delta", List.of(), "");
-    }
+    return table().orElseGet(() -> plainFiles(replaced));
+  }
+
+  private FolderFacts plainFiles(boolean replaced) {
     Optional<Schema> columns =
-        ifFound(() -> Optional.of(session.describe(listing(literal, options).plan()).schema()));
+        ifFound(() -> Optional.of(session.describe(listing("", options).plan()).schema()));
     if (columns.isEmpty()) {
-      return of(Kind.NOTHING);
+      return new FolderFacts(path, Kind.NOTHING, "");
     }
     List<String> names = columns.get().names();
     List<String> partitioning = names.subList(names.indexOf("content") + 1, names.size());
-    if (replaced && partitioning.isEmpty()) {
-      return of(Kind.DATA);
-    }
-    return anyFile(literal, options)
-        .map(file -> new FolderFacts(path, Kind.DATA, FolderFacts.format(file), partitioning, ""))
-        .or(
-            () ->
-                anyFile(literal, FormatOptions.with(options, "recursiveFileLookup", true))
-                    .map(inSubfolder -> of(Kind.NO_DATA)))
-        .orElse(of(Kind.NOTHING));
+    // Beside partitions, other folders are an error of Spark's own.
+    boolean others =
+        partitioning.isEmpty()
+            && anyFile(IN_SUBFOLDERS, FormatOptions.with(options, "recursiveFileLookup", true))
+                .isPresent();
+    Optional<String> format =
+        replaced && partitioning.isEmpty()
+            ? Optional.of("")
+            : anyFile("", options).map(FolderFacts::format);
+    Kind kind = format.isPresent() ? Kind.DATA : others ? Kind.NO_DATA : Kind.NOTHING;
+    return new FolderFacts(path, kind, format.orElse(""), partitioning, "", others);
   }
 
-  private FolderFacts of(Kind kind) {
-    return new FolderFacts(path, kind, "", List.of(), "");
-  }
-
-  private static SqlRelation listing(String pattern, Map<String, String> with) {
-    return SqlRelation.read("binaryFile", null, with, List.of(pattern));
+  private SqlRelation listing(String pattern, Map<String, String> with) {
+    return SqlRelation.read("binaryFile", null, with, List.of(FileReads.literal(path) + pattern));
   }
 
   private Optional<String> anyFile(String pattern, Map<String, String> with) {

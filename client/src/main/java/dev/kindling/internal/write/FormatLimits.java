@@ -229,8 +229,22 @@ record FormatLimits(
           "the partition column `%s` is of type %s, which a folder's name cannot hold.\n  Partition by another column."
               .formatted(column, type));
     }
+    boolean listed = !format.equals("delta");
+    if (listed && column.startsWith(".")) {
+      throw new IllegalArgumentException(
+          "the partition column `%s` begins with a dot, and Spark reads no folder that does.\n  Rename it."
+              .formatted(column));
+    }
     List<Limit> limits = new ArrayList<>();
     String fix = "Replace such values, or partition by another column.";
+    if (type == Simple.STRING && listed) {
+      limits.add(
+          new Limit("endswith(%1$s, '._COPYING_')", "Spark reads no folder with that ending", fix));
+    }
+    if (type == Simple.STRING && List.of(Formats.HIVE_TEXT, Formats.HIVE_CSV).contains(format)) {
+      limits.add(
+          new Limit("%1$s IS NULL", "Hive would read this partition's name back as text", fix));
+    }
     if (type == Simple.STRING) {
       limits.add(notUtf8());
       limits.add(

@@ -4,6 +4,7 @@ import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.util.Names;
 import dev.kindling.internal.wire.SqlFragments;
 import java.util.ArrayList;
@@ -77,7 +78,7 @@ final class NestedValues {
     List<String> arguments = new ArrayList<>();
     for (Field wanted : to.fields()) {
       Field given = field(from, wanted.name()).orElseThrow();
-      String part = "(" + value + ")." + Names.backticked(given.name());
+      String part = "(" + value + ")." + Identifiers.inSql(given.name());
       String changed = rewrite(part, given.type(), wanted.type(), column + "." + wanted.name());
       unchanged &= changed.equals(part);
       arguments.add(SqlFragments.string(wanted.name()) + ", " + changed);

@@ -12,11 +12,10 @@ import dev.kindling.internal.driver.FolderFacts.Kind;
 import dev.kindling.internal.driver.InspectFolder;
 import dev.kindling.internal.driver.WriteMode;
 import dev.kindling.internal.plan.Action;
+import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.read.FileReads;
 import dev.kindling.internal.read.FormatOptions;
 import dev.kindling.internal.read.PartitionNote;
-import dev.kindling.internal.util.Names;
-import dev.kindling.internal.vector.Types;
 import dev.kindling.internal.wire.SqlRelation;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,15 +80,16 @@ final class PathWrite {
       throw new IllegalArgumentException(
           path + " is a file, and rows can be added only to a folder.");
     }
-    Writes.requireUpsertable(run, format, !has.isEmpty());
+    Writes.requireSupported(run, format, !has.isEmpty());
     if (has.equals("delta")) {
-      String table = "delta." + Names.backticked(facts.path());
+      String table = "delta." + Identifiers.inSql(facts.path());
       return TransactionalWrite.run(run, table, TableWrite.describe(run.session, table));
     }
     if (has.equals("iceberg")) {
       throw new IllegalArgumentException(
           path + " is an Iceberg table. Write to it by its name, with table(...).");
     }
+    FolderGuards.check(run, path, facts);
     PartitionNote note =
         replacesAll || facts.partitionNote().isEmpty()
             ? null
@@ -112,7 +112,12 @@ final class PathWrite {
     }
     PartitionNote note = PartitionNote.parse(facts.partitionNote(), facts.path());
     return new FolderFacts(
-        facts.path(), facts.kind(), note.files(), note.columns().names(), facts.partitionNote());
+        facts.path(),
+        facts.kind(),
+        note.files(),
+        note.columns().names(),
+        facts.partitionNote(),
+        facts.hasOtherFolders());
   }
 
   private Shape shape(FolderFacts facts, boolean replacesAll) {
@@ -157,11 +162,19 @@ final class PathWrite {
                         paths)
                     .plan())
             .schema();
+    List<String> keys = format.equals("json") ? jsonKeys(paths) : List.of();
     List<Field> data = new ArrayList<>();
     for (Field field : named ? found.fields() : rows.fields()) {
       if (facts.partitionColumns().stream().noneMatch(field.name()::equalsIgnoreCase)) {
         DataType given = NestedValues.field(rows, field.name()).orElse(field).type();
-        data.add(new Field(field.name(), format.equals("csv") ? given : field.type()));
+        String name =
+            keys.contains(field.name())
+                ? field.name()
+                : keys.stream()
+                    .filter(field.name()::equalsIgnoreCase)
+                    .findFirst()
+                    .orElse(field.name());
+        data.add(new Field(name, format.equals("csv") ? given : field.type()));
       }
     }
     for (String name : facts.partitionColumns()) {
@@ -172,6 +185,20 @@ final class PathWrite {
                   name, NestedValues.field(found, name).map(Field::type).orElse(Simple.STRING))));
     }
     return Schema.of(data);
+  }
+
+  /** How the first lines spell their fields. To JSON's readers, another case is another field. */
+  private List<String> jsonKeys(List<String> paths) {
+    Schema line = Schema.of(new Field("__kindling_line", Simple.STRING));
+    SqlRelation keys =
+        SqlRelation.read(
+                "text", line, FormatOptions.without(run.request.options(), "encoding"), paths)
+            .limit(100)
+            .select(
+                List.of(new Action.SqlColumn("key", "explode(json_object_keys(__kindling_line))")));
+    return run.session.collect(keys.plan()).column(0).values().stream()
+        .map(String::valueOf)
+        .toList();
   }
 
   /** With no note, Spark's guess from the folders' names gives way to a type that holds it. */
@@ -196,26 +223,8 @@ final class PathWrite {
   }
 
   private OptionalLong staged(StagedWrite staged, Shape shape) {
-    // A read applies the note by naming every column's type, which Kindling cannot do for all.
-    boolean noted =
-        !shape.partitioning().isEmpty()
-            && Formats.isPlainFiles(format)
-            && !run.hasCollations()
-            && shape.columns().columns().stream()
-                .noneMatch(
-                    column ->
-                        Types.contains(column.type(), DataType.Unsupported.class::isInstance));
-    FormatLimits limits = limits(noted);
-    String text = "";
-    if (noted) {
-      List<Field> fields =
-          shape.columns().withLast(shape.partitioning()).columns().stream()
-              .map(column -> new Field(column.name(), column.type()))
-              .toList();
-      text =
-          new PartitionNote(format, limits.zone(), shape.partitioning().size(), Schema.of(fields))
-              .text();
-    }
+    String text = Writes.partitionNote(run, shape, format, zone.get());
+    FormatLimits limits = limits(!text.isEmpty());
     // A Delta table has one log, so two first writes cannot be added up.
     WriteMode mode =
         format.equals("delta") && shape.mode() != WriteMode.OVERWRITE

@@ -46,7 +46,7 @@ record Shape(WriteMode mode, StoredColumns columns, List<String> partitioning, b
     if (target == null) {
       return new Shape(mode, unique(given, request), current, false);
     }
-    if (mode == WriteMode.OVERWRITE && !request.options().containsKey("replaceWhere")) {
+    if (mode == WriteMode.OVERWRITE && request.selectiveOption().isEmpty()) {
       StoredColumns columns = given.replacing(target);
       List<String> partitioning =
           asked == null

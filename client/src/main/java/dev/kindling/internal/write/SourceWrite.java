@@ -26,8 +26,8 @@ final class SourceWrite {
       throw new IllegalArgumentException(
           "the format " + format + " needs a path, as in save(path).");
     }
+    Writes.requireSupported(run, format, true);
     if (mode == WriteMode.UPSERT || mode == WriteMode.OVERWRITE_PARTITIONS) {
-      Writes.requireUpsertable(run, format, true);
       throw new IllegalArgumentException(
           "the format "
               + format

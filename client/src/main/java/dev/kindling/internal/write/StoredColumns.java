@@ -75,7 +75,7 @@ record StoredColumns(List<Column> columns) {
             .toList();
     if ((!mayLack && !missing.isEmpty()) || (!mayAdd && !extra.isEmpty())) {
       throw new IllegalArgumentException(
-          "the columns differ from the target's.\n  missing: %s\n  not in the target: %s\n  Add, rename or drop columns first. To change the target's columns, use overwrite()."
+          "the columns differ from the target's.\n  missing: %s\n  not in the target: %s\n  Add, rename or drop columns first. Only an overwrite of all rows can change the target's columns."
               .formatted(
                   Names.list(missing), Names.list(extra.stream().map(Column::name).toList())));
     }
@@ -110,6 +110,18 @@ record StoredColumns(List<Column> columns) {
                   sql,
                   "."),
               narrow);
+    }
+    // Spark would cut spaces off the end to make text fit.
+    if (declared.matches("(var)?char\\(\\d+\\)")) {
+      sql =
+          Refusals.unless(
+              "length(%s) > %s".formatted(sql, declared.replaceAll("\\D", "")),
+              Refusals.raise(
+                  "column `%s` is %s in the target, which cannot hold \""
+                      .formatted(field.name(), declared),
+                  sql,
+                  "\"."),
+              sql);
     }
     return new Column(field.name(), field.type(), sql, target.metadata(field.name()), true);
   }

@@ -9,7 +9,6 @@ import dev.kindling.internal.driver.WriteMode;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.session.Session;
-import dev.kindling.internal.util.Names;
 import dev.kindling.internal.wire.SqlRelation;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -37,7 +36,7 @@ final class TableWrite {
   static OptionalLong run(WriteRun run, List<String> given) {
     Session session = run.session;
     List<String> parts = qualified(session, given);
-    String table = parts.stream().map(Names::backticked).collect(Collectors.joining("."));
+    String table = parts.stream().map(Identifiers::inSql).collect(Collectors.joining("."));
     boolean exists = exists(session, table);
     if (exists && run.request.mode() == WriteMode.CREATE) {
       throw Writes.alreadyExists(run, "TABLE_OR_VIEW_ALREADY_EXISTS", "42P07");
@@ -64,7 +63,7 @@ final class TableWrite {
     } else {
       format = asked != null ? asked : Writes.defaultFormat(session);
     }
-    Writes.requireUpsertable(run, format, exists);
+    Writes.requireSupported(run, format, exists);
 
     boolean stageable =
         Formats.isPlainFiles(format)

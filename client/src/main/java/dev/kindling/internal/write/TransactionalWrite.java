@@ -6,6 +6,7 @@ import dev.kindling.frame.Frame;
 import dev.kindling.internal.driver.RequireColumns;
 import dev.kindling.internal.driver.WriteMode;
 import dev.kindling.internal.plan.Action;
+import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.read.FormatOptions;
 import dev.kindling.internal.util.Names;
@@ -165,7 +166,7 @@ final class TransactionalWrite {
     List<String> clustering =
         existing.clustering().stream()
             .filter(path -> shape.columns().find(path.get(0)).isPresent())
-            .map(path -> list(path, Names::backticked, "."))
+            .map(path -> list(path, Identifiers::inSql, "."))
             .toList();
     if (!clustering.isEmpty() && shape.partitioning().isEmpty()) {
       restore(
@@ -250,7 +251,7 @@ final class TransactionalWrite {
             ? ""
             : list(
                 shape.partitioning(),
-                part -> shape.partitionColumns().contains(part) ? Names.backticked(part) : part,
+                part -> shape.partitionColumns().contains(part) ? Identifiers.inSql(part) : part,
                 ", ");
     statement(
         view ->
@@ -283,8 +284,8 @@ final class TransactionalWrite {
             .toList();
     List<String> all = shape.columns().names();
     List<String> others = all.stream().filter(name -> !keys.contains(name)).toList();
-    Function<String, String> given = name -> "given." + Names.backticked(name);
-    Function<String, String> stored = name -> "stored." + Names.backticked(name);
+    Function<String, String> given = name -> "given." + Identifiers.inSql(name);
+    Function<String, String> stored = name -> "stored." + Identifiers.inSql(name);
     String update =
         others.isEmpty()
             ? ""
@@ -302,7 +303,7 @@ final class TransactionalWrite {
                             name -> stored.apply(name) + " <=> " + given.apply(name),
                             " AND "),
                         update,
-                        list(all, Names::backticked, ", "),
+                        list(all, Identifiers::inSql, ", "),
                         list(all, given, ", ")));
     return count(() -> run.session.collect(result.orElseThrow(IllegalArgumentException::new)));
   }

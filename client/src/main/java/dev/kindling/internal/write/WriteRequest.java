@@ -3,6 +3,8 @@ package dev.kindling.internal.write;
 import dev.kindling.internal.driver.WriteMode;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +43,13 @@ public record WriteRequest(
       case OVERWRITE_PARTITIONS -> "overwritePartitions";
       case UPSERT -> "upsert";
     };
+  }
+
+  /** The option of Delta's, if any, by which an overwrite keeps some of the old rows. */
+  Optional<String> selectiveOption() {
+    return Stream.of("replaceWhere", "replaceOn", "replaceUsing")
+        .filter(option -> mode == WriteMode.OVERWRITE && options.containsKey(option))
+        .findFirst();
   }
 
   boolean isOn(String option) {

@@ -52,6 +52,10 @@ final class WriteRun {
     return !description.get().collated().isEmpty();
   }
 
+  Plan plan() {
+    return plan;
+  }
+
   String target() {
     return target;
   }

@@ -1,15 +1,23 @@
 package dev.kindling.internal.write;
 
 import dev.kindling.QueryException;
+import dev.kindling.frame.DataType;
+import dev.kindling.frame.Field;
+import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.WriteMode;
 import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.read.FormatOptions;
+import dev.kindling.internal.read.PartitionNote;
 import dev.kindling.internal.session.Session;
+import dev.kindling.internal.vector.Types;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The way in to a write, and the rules that hold for every kind of target. */
@@ -46,6 +54,10 @@ public final class Writes {
 
   private static OptionalLong write(
       WriteRun run, @Nullable String table, @Nullable String location) {
+    // Hadoop replaces variables in the folder of a job.
+    Stream.of(location, run.request.options().get("path"))
+        .filter(Objects::nonNull)
+        .forEach(Identifiers::withoutVariable);
     if (table != null) {
       List<String> parts = Identifiers.parts(table);
       boolean isDeltaPath =
@@ -101,7 +113,37 @@ public final class Writes {
                         session.commands().ask("SELECT current_timezone()").column(0).get(0)));
   }
 
-  static void requireUpsertable(WriteRun run, String format, boolean exists) {
+  /** The text of a folder's {@link PartitionNote}, or empty if it gets none. */
+  static String partitionNote(WriteRun run, Shape shape, String format, String zone) {
+    List<Field> fields =
+        shape.columns().withLast(shape.partitioning()).columns().stream()
+            .map(column -> new Field(column.name(), column.type()))
+            .toList();
+    // A read applies the note by naming every column's type, which Kindling cannot do for all.
+    boolean noted =
+        !shape.partitioning().isEmpty()
+            && Formats.isPlainFiles(format)
+            && !run.hasCollations()
+            && fields.stream()
+                .noneMatch(
+                    field -> Types.contains(field.type(), DataType.Unsupported.class::isInstance));
+    return noted
+        ? new PartitionNote(format, zone, shape.partitioning().size(), Schema.of(fields)).text()
+        : "";
+  }
+
+  /** Refuses a way of writing that the format lacks. */
+  static void requireSupported(WriteRun run, String format, boolean exists) {
+    Optional<String> selective = run.request.selectiveOption();
+    if (selective.isPresent() && !format.equals("delta")) {
+      throw new IllegalArgumentException(
+          "only Delta knows the option %s, and %s %s %s, so all its rows would be replaced.\n  Leave the option out. To replace whole partitions, use overwritePartitions()."
+              .formatted(
+                  selective.get(),
+                  run.target(),
+                  exists ? "is" : "would be",
+                  format.isEmpty() ? "in another format" : format));
+    }
     if (run.request.mode() == WriteMode.UPSERT && !Formats.isTransactional(format)) {
       throw new IllegalArgumentException(
           "%s %s %s, which cannot update rows. An upsert needs Delta or Iceberg.\n  %s format(\"delta\"), or in an Iceberg catalog; a local Spark gets Delta from delta() or --delta.\n  To reload whole partitions of plain files, use overwritePartitions()."

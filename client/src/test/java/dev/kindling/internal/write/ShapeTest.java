@@ -42,7 +42,7 @@ class ShapeTest {
             the columns differ from the target's.
               missing: x
               not in the target: y
-              Add, rename or drop columns first. To change the target's columns, use overwrite().""");
+              Add, rename or drop columns first. Only an overwrite of all rows can change the target's columns.""");
   }
 
   @Test

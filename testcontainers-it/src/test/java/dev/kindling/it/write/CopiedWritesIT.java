@@ -170,9 +170,9 @@ class CopiedWritesIT extends TableWritesContract {
     spark.range(2).write().parquet(path + "/old");
     assertThatThrownBy(() -> spark.range(1).write().parquet(path))
         .hasMessageContaining("PATH_ALREADY_EXISTS");
-    spark.range(1).write().overwrite().save(path);
-    assertThat(folder.resolve("old")).doesNotExist();
-    assertThat(rows(spark.read().parquet(path))).containsExactly("0");
+    assertThatThrownBy(() -> spark.range(1).write().overwrite().parquet(path))
+        .hasMessageContaining("subfolders that are no partitions");
+    assertThat(spark.read().parquet(path + "/old").count()).isEqualTo(2);
   }
 
   @Test

@@ -4,6 +4,7 @@ import static dev.kindling.it.support.SparkTest.rows;
 import static dev.kindling.local.FrameAssert.assertFrame;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.kindling.Functions;
 import dev.kindling.KindlingException;
@@ -137,5 +138,30 @@ class DeltaWritesIT extends LakeWritesContract {
     values("(1, 'a', 0.5d)", "id, code, n").write().overwrite().table(name);
     assertThat(clustering.get()).isEqualTo(before);
     assertThat(stored()).containsExactly("1 a 0.5");
+  }
+
+  @Test
+  void noWriteGoesBehindTheLogOrToAnotherPath(@TempDir Path folder) {
+    String path = folder.resolve("t").toString();
+    values("(1, 10, 'a')", "id, n, day").write().format("delta").partitionBy("day").save(path);
+    assertThatThrownBy(
+            () -> values("(2, 20)", "id, n").write().overwrite().parquet(path + "/day=a"))
+        .hasMessageContaining("is a partition of the delta table");
+    assertThatThrownBy(
+            () -> values("(1, 11, 'a')", "id, n, day").write().upsert("id").save(path + "${env}"))
+        .hasMessageContaining("would take ${env}");
+    assertThat(rows(spark.read().load("delta", path))).containsExactly("1 10 a");
+  }
+
+  @Test
+  void anOverwriteByKeyKeepsTheOtherRows() {
+    assumeTrue(spark.version().startsWith("4.2"), "older releases of Delta lack the option");
+    createPartitioned();
+    values("(2, 21, 'b')", "id, n, day")
+        .write()
+        .overwrite()
+        .option("replaceUsing", "id")
+        .table(name);
+    assertThat(stored()).containsExactly("1 10 a", "2 21 b", "3 30 c");
   }
 }

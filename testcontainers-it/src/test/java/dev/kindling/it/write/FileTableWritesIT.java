@@ -199,4 +199,13 @@ class FileTableWritesIT extends TableWritesContract {
         .hasMessageContaining("ISO-8859-1");
     assertThat(stored()).containsExactly("2026-01-01T10:11:00Z \u00fc");
   }
+
+  @Test
+  void textIsNotCutToFitItsColumn() {
+    spark.sql("create table " + name + " (id int, code varchar(3)) using parquet");
+    assertThatThrownBy(() -> values("(1, 'ab  ')", "id, code").write().append().table(name))
+        .hasMessageContaining("`code` is varchar(3) in the target, which cannot hold \"ab  \"");
+    values("(1, 'ab ')", "id, code").write().append().table(name);
+    assertThat(stored()).containsExactly("1 ab ");
+  }
 }

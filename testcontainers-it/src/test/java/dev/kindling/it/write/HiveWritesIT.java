@@ -60,6 +60,9 @@ class HiveWritesIT extends TableWritesContract {
     assertThatThrownBy(
             () -> values("(3, 'a,b', 'x')", "id, text, day").write().append().table(name))
         .hasMessageContaining("delimiter");
+    assertThatThrownBy(
+            () -> values("(3, 'a', string(null))", "id, text, day").write().append().table(name))
+        .hasMessageContaining("back as text");
     spark
         .sql("select id + 10 id, text, day from " + name + " where id = 1")
         .write()

@@ -8,11 +8,13 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.kindling.QueryException;
 import dev.kindling.Spark;
 import dev.kindling.Table;
+import dev.kindling.TableReader;
 import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.SparkTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -113,5 +115,18 @@ class JsonReadIT extends SparkTest {
     String path = write("{'a':'}{'},\r\n\n[{\"a\":\"x\"},{\"a\":\"y\"}]\n{\"a\":\"][\"} // }{");
     assertThat(rows(spark.read().option("allowComments", true).json(path).select("a")))
         .containsExactly("}{", "x", "y", "][");
+  }
+
+  @Test
+  void multiLineLosesNoObjectOfAFile() throws IOException {
+    String path = write("{\"a\":1}\n{\"a\":2}\n");
+    TableReader whole = spark.read().option("multiLine", true);
+    for (TableReader reader : List.of(whole, whole.schema("a int"))) {
+      assertThatThrownBy(() -> reader.json(path))
+          .hasMessageContainingAll(
+              "a.json: it holds more than one JSON value", "leave multiLine out");
+    }
+    Files.writeString(folder.resolve("day=1/a.json"), "[\r\n {\"a\": 1},\r\n {\"a\": 2}\r\n]\r\n");
+    assertThat(rows(whole.json(path))).containsExactly("1 1", "2 1");
   }
 }

@@ -10,6 +10,7 @@ import dev.kindling.KindlingException;
 import dev.kindling.QueryException;
 import dev.kindling.Spark;
 import dev.kindling.Table;
+import dev.kindling.TableWriter;
 import dev.kindling.frame.Frame;
 import dev.kindling.it.support.SparkTest;
 import java.util.List;
@@ -194,5 +195,23 @@ abstract class TableWritesContract {
         .hasMessageContaining("TABLE_OR_VIEW_ALREADY_EXISTS");
     assertThatThrownBy(() -> spark.range(1).write().overwrite().format("json").table(name))
         .hasMessageContaining("is " + format() + ", and cannot take json");
+  }
+
+  @Test
+  void onlyDeltaTakesAnOptionThatNarrowsAnOverwrite() {
+    createPartitioned();
+    TableWriter writer =
+        values("(4, 40, 'a')", "id, n, day")
+            .write()
+            .overwrite()
+            .option("replaceWhere", "day = 'a'");
+    if (format().equals("delta")) {
+      writer.table(name);
+      assertThat(stored()).containsExactly("2 20 b", "3 30 c", "4 40 a");
+    } else {
+      assertThatThrownBy(() -> writer.table(name))
+          .hasMessageContaining("only Delta knows the option replaceWhere");
+      assertThat(stored()).isEqualTo(OLD);
+    }
   }
 }

@@ -32,6 +32,7 @@ class WriteCommandsIT extends SparkTest {
     assertThat(lossy.code()).isEqualTo(2);
     assertThat(lossy.err()).contains("error: stdin: line 2, column `n`", "10.75");
     upload("id,n,code\n", "--append").ok();
+    upload("[]", "--append").ok();
     assertThat(upload("CODE,id,n\n1.50,2,20\n12,3,30\n", "--append").err())
         .contains("Wrote 2 rows");
     assertThat(rows(spark.table(name))).containsExactlyInAnyOrder("1 10 a", "2 20 1.50", "3 30 12");
