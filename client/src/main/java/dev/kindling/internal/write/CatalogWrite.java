@@ -8,6 +8,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.function.Consumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +18,9 @@ import org.jspecify.annotations.Nullable;
  * Spark's own writes, and runs any that could lose data from a {@link CopiedWrite copy}.
  */
 final class CatalogWrite {
+  private static final Pattern OWN_MODE =
+      Pattern.compile("(?i)[\\[ ]" + Writes.OVERWRITE_MODE + "=(\\w+)");
+
   private CatalogWrite() {}
 
   static OptionalLong run(WriteRun run, String table, String format, @Nullable Existing existing) {
@@ -25,28 +31,44 @@ final class CatalogWrite {
     Map<String, String> options = FileTableWrite.newTableOptions(run, format, shape);
     Map<String, String> reading = existing == null || shape.redefines() ? options : Map.of();
     String limited = existing == null ? format : existing.fileFormat();
-    Action.Rows rows =
-        run.rows(shape.within(FileTableWrite.limits(run, limited, reading, reading)).columns());
+    StoredColumns columns =
+        shape.within(FileTableWrite.limits(run, limited, reading, reading)).columns();
     if (existing == null) {
       Action.Method method =
           shape.mode() == WriteMode.OVERWRITE
               ? Action.Method.SAVE_OVERWRITE
               : Action.Method.SAVE_NEW;
+      Consumer<Action.Rows> create =
+          copy -> run.write(save(copy, method, run.request.format(), table, options, shape));
       // A first write that fails in its rows would leave a folder that blocks the name.
-      return CopiedWrite.run(
-          run,
-          rows,
-          copy -> run.write(save(copy, method, run.request.format(), table, options, shape)));
+      return method == Action.Method.SAVE_OVERWRITE && options.containsKey("path")
+          ? CopiedWrite.replacing(
+              run, columns, replacement(format, options.get("path"), shape, options), create)
+          : CopiedWrite.adding(run, columns, create);
     }
     if (shape.redefines()) {
-      return replace(run, table, existing, shape, rows, options);
+      return replace(run, table, existing, shape, columns, options);
     }
     if (shape.mode() == WriteMode.APPEND && files) {
       run.targetMayChange("");
-      return run.write(insert(rows, Action.Method.INSERT, table, options));
+      return run.write(insert(run.rows(columns), Action.Method.INSERT, table, options));
     }
     Action.Method method = method(run, shape, existing, files);
-    return CopiedWrite.run(run, rows, copy -> run.write(insert(copy, method, table, options)));
+    Consumer<Action.Rows> fill = copy -> run.write(insert(copy, method, table, options));
+    return method == Action.Method.INSERT
+        ? CopiedWrite.adding(run, columns, fill)
+        : CopiedWrite.replacing(
+            run,
+            columns,
+            replacement(format, existing.details().get("Location"), shape, null),
+            fill);
+  }
+
+  private static CopiedWrite.Replacement replacement(
+      String format, @Nullable String folder, Shape shape, @Nullable Map<String, String> options) {
+    boolean canBeTried = Formats.isPlainFiles(format) && !format.equals("hive");
+    return new CopiedWrite.Replacement(
+        format, folder, shape.partitioning(), canBeTried ? options : null);
   }
 
   private static Action.Method method(WriteRun run, Shape shape, Existing existing, boolean files) {
@@ -54,8 +76,13 @@ final class CatalogWrite {
       return Action.Method.INSERT;
     }
     boolean partitions = shape.mode() == WriteMode.OVERWRITE_PARTITIONS;
-    // Here only the session's setting tells Spark which is meant, and Hive's tables ignore it.
-    boolean keepsOthers = existing.format().equals("hive") || Writes.isDynamic(run.session);
+    // Here only the table's option or the session's setting tells Spark which is meant, and Hive's
+    // tables ignore both.
+    Matcher own = OWN_MODE.matcher(existing.details().getOrDefault("Storage Properties", ""));
+    boolean hasOwn = own.find();
+    boolean keepsOthers =
+        existing.format().equals("hive")
+            || (hasOwn ? own.group(1).equalsIgnoreCase("dynamic") : Writes.isDynamic(run.session));
     if (shape.partitioning().isEmpty() || partitions == keepsOthers) {
       return Action.Method.INSERT_OVERWRITE;
     }
@@ -69,7 +96,8 @@ final class CatalogWrite {
                 partitions ? "drop" : "keep",
                 existing.format().equals("hive")
                     ? "Use overwritePartitions(), and drop the others with ALTER TABLE."
-                    : "Set spark.sql.sources.partitionOverwriteMode to "
+                    : (hasOwn ? "Set the table's option " : "Set spark.sql.sources.")
+                        + "partitionOverwriteMode to "
                         + (partitions ? "dynamic" : "static")
                         + " first."));
   }
@@ -80,7 +108,7 @@ final class CatalogWrite {
       String table,
       Existing existing,
       Shape shape,
-      Action.Rows rows,
+      StoredColumns columns,
       Map<String, String> options) {
     Map<String, String> details = existing.details();
     if (existing.format().equals("hive")
@@ -104,11 +132,12 @@ final class CatalogWrite {
             ? FormatOptions.with(options, "path", location)
             : options;
     String format = existing.format().isEmpty() ? null : existing.format();
-    return CopiedWrite.run(
+    return CopiedWrite.replacing(
         run,
-        rows,
+        columns,
+        replacement(existing.format(), location, shape, all),
         copy -> {
-          OptionalLong count =
+          OptionalLong unused =
               run.write(save(copy, Action.Method.SAVE_OVERWRITE, format, table, all, shape));
           if (!properties.isEmpty()) {
             run.sql(
@@ -118,7 +147,6 @@ final class CatalogWrite {
                     + String.join(", ", properties)
                     + ")");
           }
-          return count;
         });
   }
 

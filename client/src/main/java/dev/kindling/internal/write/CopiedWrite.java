@@ -2,34 +2,109 @@ package dev.kindling.internal.write;
 
 import dev.kindling.ConnectionException;
 import dev.kindling.internal.plan.Action;
+import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.read.FormatOptions;
+import dev.kindling.internal.util.Names;
+import java.util.List;
+import java.util.Map;
 import java.util.OptionalLong;
-import java.util.function.Function;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
- * For a target that Spark empties before it fills it. The rows first go to a {@link SafetyCopy},
- * which stays if the second step fails. So a whole copy exists at all times.
+ * For a target that Spark would damage if the rows failed halfway. They first go to a {@link
+ * SafetyCopy}, and the target is written from that.
  */
 final class CopiedWrite {
+  /**
+   * What the second step makes, in place of what was there.
+   *
+   * @param folder what it deletes first, if that is known
+   * @param options null if the target has its own, which have worked before
+   */
+  record Replacement(
+      String format,
+      @Nullable String folder,
+      List<String> partitioning,
+      @Nullable Map<String, String> options) {}
+
   private CopiedWrite() {}
 
-  /** {@code replace} writes the target from the copy. */
-  static OptionalLong run(
-      WriteRun run, Action.Rows rows, Function<Action.Rows, OptionalLong> replace) {
-    SafetyCopy copy = new SafetyCopy(run, rows);
-    long count;
+  /** For a write that removes nothing, so that the copy need not outlast a failure. */
+  static OptionalLong adding(WriteRun run, StoredColumns columns, Consumer<Action.Rows> write) {
+    SafetyCopy copy = new SafetyCopy(run, columns);
+    long count = copy.fill();
+    run.targetMayChange("");
+    return run.finallyTidy(
+        () -> {
+          write.accept(copy.rows());
+          return OptionalLong.of(count);
+        },
+        copy::drop);
+  }
+
+  /** The copy stays if the second step fails, so the old rows or the new are whole at all times. */
+  static OptionalLong replacing(
+      WriteRun run, StoredColumns columns, Replacement target, Consumer<Action.Rows> write) {
+    SafetyCopy copy = new SafetyCopy(run, columns);
+    long count = copy.fill();
     try {
-      count = copy.fill();
+      prepare(run, copy, target);
     } catch (ConnectionException e) {
       throw e;
     } catch (RuntimeException e) {
       run.tidy(copy::drop);
       throw e;
     }
-    run.targetMayChange(
-        "%s may be incomplete. All the new rows are in the table %s of the current schema: write it again from there, then drop that."
-            .formatted(run.target(), copy.name()));
-    OptionalLong unused = replace.apply(copy.rows());
+    run.targetMayChange(advice(run, copy, target));
+    write.accept(copy.rows());
     run.tidy(copy::drop);
     return OptionalLong.of(count);
+  }
+
+  /** Finds, while the old rows are still there, what would make the second step fail. */
+  private static void prepare(WriteRun run, SafetyCopy copy, Replacement target) {
+    String location = target.folder() == null ? null : copy.folder();
+    if (target.folder() == null || location == null) {
+      return;
+    }
+    if (FolderGuards.isInside(location, target.folder())) {
+      throw new IllegalArgumentException(
+          "the current schema keeps its tables inside %s, so a safety copy would be deleted with it. Nothing was written.\n  Choose another schema, with USE."
+              .formatted(run.target()));
+    }
+    Map<String, String> options = target.options();
+    // The copy has itself shown that plain Parquet takes the rows.
+    if (options == null
+        || (target.format().equals("parquet")
+            && target.partitioning().isEmpty()
+            && options.isEmpty())) {
+      return;
+    }
+    Action.Rows all = copy.rows();
+    OptionalLong unused =
+        run.write(
+            new Action.Write(
+                new Action.Rows(new Plan.Limit(all.plan(), 1), all.width(), all.columns()),
+                Action.Method.SAVE_NEW,
+                target.format(),
+                null,
+                location + "/_trial",
+                FormatOptions.without(options, "path"),
+                target.partitioning(),
+                false));
+  }
+
+  private static String advice(WriteRun run, SafetyCopy copy, Replacement target) {
+    return "%s may be incomplete or gone. All the new rows are in the table %s of the current schema:\n    %s\n  Overwrite it again with that query's rows, as %s%s%s, then drop the copy."
+        .formatted(
+            run.target(),
+            copy.name(),
+            copy.recovery(),
+            target.format(),
+            target.partitioning().isEmpty()
+                ? ""
+                : " partitioned by " + Names.list(target.partitioning()),
+            target.folder() == null ? "" : " in " + target.folder());
   }
 }

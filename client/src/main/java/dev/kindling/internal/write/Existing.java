@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a target holds before a write.
@@ -64,15 +65,17 @@ record Existing(
   }
 
   static String format(Frame description) {
-    String format = "";
-    boolean inDetails = false;
-    for (Row row : description.rows()) {
-      inDetails |= "# Detailed Table Information".equals(row.get(0));
-      if (inDetails && "Provider".equals(row.get(0))) {
-        format = Formats.name(Objects.toString(row.get(1), ""));
-      }
-    }
-    return format;
+    return Formats.name(Objects.toString(detail(description, "Provider"), ""));
+  }
+
+  /** One row of "Detailed Table Information". */
+  static @Nullable String detail(Frame description, String name) {
+    return description.rows().stream()
+        .dropWhile(row -> !"# Detailed Table Information".equals(row.get(0)))
+        .filter(row -> name.equals(row.get(0)))
+        .map(row -> Objects.toString(row.get(1), ""))
+        .findFirst()
+        .orElse(null);
   }
 
   private static String columnOrText(String text, Schema schema) {

@@ -57,6 +57,16 @@ final class FolderGuards {
     return one.startsWith(other) || other.startsWith(one);
   }
 
+  /** Whether a qualified location may lie in a path, which need not be qualified or absolute. */
+  static boolean isInside(String location, String path) {
+    String folder = asFolder(path.replaceFirst("^\\./", ""));
+    String inner = asFolder(location);
+    return inner.startsWith(folder)
+        || (folder.startsWith("/")
+            ? asFolder(location.replaceFirst("^\\w+://[^/]*", "")).startsWith(folder)
+            : inner.contains("/" + folder));
+  }
+
   private static String asFolder(String path) {
     return (path.replaceFirst("^file:", "") + "/").replaceAll("/+", "/");
   }

@@ -8,6 +8,7 @@ import dev.kindling.internal.plan.Action.SqlColumn;
 import dev.kindling.internal.read.FileReads;
 import dev.kindling.internal.read.FormatOptions;
 import dev.kindling.internal.session.Session;
+import dev.kindling.internal.wire.SqlFragments;
 import dev.kindling.internal.wire.SqlRelation;
 import java.util.List;
 import java.util.Map;
@@ -58,15 +59,29 @@ record FolderProbe(Session session, String path, Map<String, String> options) {
     return new FolderFacts(path, kind, format.orElse(""), partitioning, "", others);
   }
 
+  /** Spark replaces a partition by its own name for it, and would leave {@code month=01} beside. */
+  void requireSparksSpelling() {
+    String odd = SqlFragments.string("=(\\+\\d+|-?0\\d+)(\\.\\d+)?/|=[^/]*%2520[^/]*/");
+    anyFile(listing("", options).where("_metadata.file_path RLIKE " + odd))
+        .ifPresent(
+            file -> {
+              throw new IllegalArgumentException(
+                  "Spark would spell the partition of %s otherwise, and on this server its old rows would stay beside the new.\n  Overwrite the whole folder once."
+                      .formatted(file));
+            });
+  }
+
   private SqlRelation listing(String pattern, Map<String, String> with) {
     return SqlRelation.read("binaryFile", null, with, List.of(FileReads.literal(path) + pattern));
   }
 
   private Optional<String> anyFile(String pattern, Map<String, String> with) {
+    return anyFile(listing(pattern, with));
+  }
+
+  private Optional<String> anyFile(SqlRelation files) {
     SqlRelation first =
-        listing(pattern, with)
-            .select(List.of(new SqlColumn("path", "_metadata.file_path")))
-            .limit(1);
+        files.select(List.of(new SqlColumn("path", "_metadata.file_path"))).limit(1);
     return ifFound(() -> session.collect(first.plan()).column(0).values().stream().findFirst())
         .map(String::valueOf)
         .map(FileReads::decoded);

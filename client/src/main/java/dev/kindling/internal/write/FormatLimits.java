@@ -27,6 +27,7 @@ record FormatLimits(
     ServerFeatures server) {
   private static final String USE_PARQUET = "Use Parquet.";
 
+  private static final String WRITE_TABLE = "Write a table, which keeps the column's type.";
   private static final String NEGATIVE_ZERO = "%1$s = 0 AND pow(%1$s, -1) < 0";
 
   /** For each type of time, the option that has its pattern, and the function that reads it. */
@@ -257,7 +258,22 @@ record FormatLimits(
           new Limit(
               "TRY_CAST(%1$s AS DOUBLE) IS NOT NULL AND NOT %1$s <=> CAST(TRY_CAST(%1$s AS BIGINT) AS STRING)",
               "as a folder's name it would be read back as another spelling of the number",
-              "Write a table, which keeps the column's type."));
+              WRITE_TABLE));
+      limits.add(
+          new Limit(
+              "regexp_like(%%1$s, %s)"
+                  .formatted(
+                      SqlFragments.string(
+                          "^(\\d{4}-\\d\\d-\\d\\d )?\\d\\d:\\d\\d:\\d\\d(\\.\\d+)?$")),
+              "as a folder's name it would be read back as a time",
+              WRITE_TABLE));
+    }
+    if (type instanceof DataType.Decimal decimal && decimal.scale() > 0 && !typedPartitions) {
+      limits.add(
+          new Limit(
+              "NOT %1$s <=> " + SqlFragments.tryCast("CAST(%1$s AS DOUBLE)", type),
+              "as a folder's name it would be read back as the nearest double",
+              WRITE_TABLE));
     }
     if (type == Simple.DOUBLE || type == Simple.FLOAT) {
       limits.add(new Limit(NEGATIVE_ZERO, "its rows would share the partition of 0.0", fix));

@@ -242,17 +242,23 @@ final class PathWrite {
 
   /** Where the driver moves no files, Spark's own committer does, and an overwrite makes a copy. */
   private OptionalLong unstaged(Shape shape, FolderFacts facts) {
-    Action.Rows rows = run.rows(shape.within(limits(false)).columns());
+    StoredColumns columns = shape.within(limits(false)).columns();
     boolean partitions = shape.mode() == WriteMode.OVERWRITE_PARTITIONS;
     if (facts.kind() == Kind.NOTHING || (shape.mode() != WriteMode.OVERWRITE && !partitions)) {
       // Appending takes the empty folder that a failed write leaves.
       run.targetMayChange("");
-      return run.write(write(rows, Action.Method.SAVE_APPEND, path, options, shape));
+      return run.write(write(run.rows(columns), Action.Method.SAVE_APPEND, path, options, shape));
+    }
+    if (partitions) {
+      new FolderProbe(run.session, path, run.request.options()).requireSparksSpelling();
     }
     Map<String, String> all =
         FormatOptions.with(options, Writes.OVERWRITE_MODE, partitions ? "dynamic" : "static");
-    return CopiedWrite.run(
-        run, rows, copy -> run.write(write(copy, Action.Method.SAVE_OVERWRITE, path, all, shape)));
+    return CopiedWrite.replacing(
+        run,
+        columns,
+        new CopiedWrite.Replacement(format, path, shape.partitioning(), options),
+        copy -> run.write(write(copy, Action.Method.SAVE_OVERWRITE, path, all, shape)));
   }
 
   private Action.Write write(

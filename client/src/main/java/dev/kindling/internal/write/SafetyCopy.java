@@ -1,14 +1,17 @@
 package dev.kindling.internal.write;
 
+import dev.kindling.ConnectionException;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Action.SqlColumn;
 import dev.kindling.internal.plan.Identifiers;
+import dev.kindling.internal.util.Names;
 import dev.kindling.internal.wire.SqlRelation;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** A write's rows in a table of their own, in the current schema. */
@@ -19,52 +22,67 @@ final class SafetyCopy {
    */
   private static final Map<String, String> QUICK =
       Map.of(
-          "compression",
-          "uncompressed",
-          "parquet.column.statistics.enabled",
-          "false",
-          "parquet.size.statistics.enabled",
-          "false",
-          "parquet.page.write-checksum.enabled",
-          "false",
-          "parquet.block.size",
-          Integer.toString(16 << 20));
+          "compression", "uncompressed",
+          "parquet.column.statistics.enabled", "false",
+          "parquet.size.statistics.enabled", "false",
+          "parquet.page.write-checksum.enabled", "false",
+          "parquet.block.size", Integer.toString(16 << 20));
+
+  private static final String PLACE = "__kindling_place";
 
   private final WriteRun run;
-  private final Action.Rows given;
+  private final List<CopiedColumn> columns;
   private final Arrangement arrangement;
   private final String table = Identifiers.hidden("copy");
 
-  SafetyCopy(WriteRun run, Action.Rows given) {
+  /**
+   * Another default format than Parquet could change values. But where tables are Delta by default,
+   * or the server does not tell, it may allow no other.
+   */
+  private final boolean isParquet;
+
+  SafetyCopy(WriteRun run, StoredColumns given) {
     this.run = run;
-    this.given = given;
-    this.arrangement = Arrangement.of(run.session.explainCost(given.plan()));
+    this.columns = CopiedColumn.of(run.session, given);
+    this.arrangement = Arrangement.of(run.session.explainCost(run.plan()));
+    String usual = run.session.confIfTold(Writes.DEFAULT_FORMAT).orElse("delta");
+    this.isParquet = !Formats.name(usual).equals("delta");
   }
 
   String name() {
     return table;
   }
 
-  /** Makes the table, and gives the number of its rows. */
+  /** Makes the table and gives the number of its rows, or fails and leaves nothing. */
   long fill() {
     List<SqlColumn> stored = new ArrayList<>();
     Map<String, String> options = new HashMap<>(QUICK);
-    for (SqlColumn column : given.columns()) {
-      // A catalog may refuse a name that the target takes, so each is made plain.
-      String name =
-          Action.Rows.input(stored.size()) + "_" + column.name().replaceAll("[^A-Za-z0-9]+", "_");
-      stored.add(new SqlColumn(name, column.sql()));
+    for (CopiedColumn column : columns) {
+      stored.add(new SqlColumn(column.name(), column.stored()));
       // A dictionary saves little room on numbers, and costs a lookup for each.
-      if (NestedValues.field(run.schema(), column.name())
-          .filter(field -> field.type().isNumeric())
-          .isPresent()) {
-        options.put("parquet.enable.dictionary#" + name, "false");
+      if (column.given().type().isNumeric()) {
+        options.put("parquet.enable.dictionary#" + column.name(), "false");
       }
     }
     if (arrangement == Arrangement.ORDERED) {
-      stored.add(new SqlColumn("place", "monotonically_increasing_id()"));
+      stored.add(new SqlColumn(PLACE, "monotonically_increasing_id()"));
     }
-    return write(new Action.Rows(given.plan(), given.width(), stored), options);
+    try {
+      return write(new Action.Rows(run.plan(), run.schema().size(), stored), options);
+    } catch (ConnectionException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      // The folder of a failed write has no table, and goes only with one.
+      run.tidy(
+          () ->
+              run.sql(
+                  "CREATE TABLE IF NOT EXISTS "
+                      + table
+                      + " (n INT)"
+                      + (isParquet ? " USING parquet" : "")));
+      run.tidy(this::drop);
+      throw e;
+    }
   }
 
   /**
@@ -72,10 +90,11 @@ final class SafetyCopy {
    * rows are counted as they go and again as they lie.
    */
   private long write(Action.Rows rows, Map<String, String> options) {
+    String format = isParquet ? "parquet" : null;
     OptionalLong written =
         run.write(
             new Action.Write(
-                rows, Action.Method.SAVE_NEW, format(), table, null, options, List.of(), true));
+                rows, Action.Method.SAVE_NEW, format, table, null, options, List.of(), true));
     if (run.session.isOneMachine()) {
       return written.orElseGet(() -> count(table));
     }
@@ -89,34 +108,49 @@ final class SafetyCopy {
     return found;
   }
 
-  /**
-   * Parquet, since another default format could change values. Where tables are Delta by default,
-   * or the server does not tell, it may allow no other.
-   */
-  private @Nullable String format() {
-    String usual = run.session.confIfTold(Writes.DEFAULT_FORMAT).orElse("delta");
-    return Formats.name(usual).equals("delta") ? null : "parquet";
-  }
-
   private long count(String of) {
     return run.session.commands().ask("SELECT count(1) n FROM " + of).longs("n")[0];
   }
 
+  /** Null for a Delta table, whose folder a server may keep to itself. */
+  @Nullable String folder() {
+    return isParquet
+        ? Existing.detail(
+            run.session.commands().ask("DESCRIBE TABLE EXTENDED " + table), "Location")
+        : null;
+  }
+
   /** Spark reads a table's files by size and cuts them anew, so their arrangement is put back. */
   Action.Rows rows() {
-    String query =
-        switch (arrangement) {
-          case TOGETHER -> "SELECT /*+ COALESCE(1) */ * FROM " + table;
-          case ORDERED -> "SELECT * FROM " + table + " ORDER BY place";
-          case NONE -> "SELECT * FROM " + table;
-        };
-    List<SqlColumn> restored = new ArrayList<>();
-    for (SqlColumn column : given.columns()) {
-      restored.add(
-          new SqlColumn(column.name(), Action.Rows.input(restored.size()), column.metadata()));
+    String hint = arrangement == Arrangement.TOGETHER ? "/*+ COALESCE(1) */ " : "";
+    String values =
+        columns.stream()
+            .map(column -> column.restored() + " " + Names.backticked(column.name()))
+            .collect(Collectors.joining(", "));
+    List<SqlColumn> named = new ArrayList<>();
+    for (CopiedColumn column : columns) {
+      StoredColumns.Column given = column.given();
+      named.add(new SqlColumn(given.name(), Action.Rows.input(named.size()), given.metadata()));
     }
-    int width = restored.size() + (arrangement == Arrangement.ORDERED ? 1 : 0);
-    return new Action.Rows(SqlRelation.query(query).plan(), width, restored);
+    return new Action.Rows(SqlRelation.query(select(hint + values)).plan(), named.size(), named);
+  }
+
+  /** The statement that gives a user the rows as they were. */
+  String recovery() {
+    boolean asTheyAre =
+        arrangement != Arrangement.ORDERED
+            && columns.stream().allMatch(column -> column.name().equals(column.given().name()));
+    return select(
+        asTheyAre
+            ? "*"
+            : columns.stream()
+                .map(column -> column.restored() + " AS " + Names.backticked(column.given().name()))
+                .collect(Collectors.joining(", ")));
+  }
+
+  private String select(String list) {
+    return "SELECT %s FROM %s%s"
+        .formatted(list, table, arrangement == Arrangement.ORDERED ? " ORDER BY " + PLACE : "");
   }
 
   void drop() {

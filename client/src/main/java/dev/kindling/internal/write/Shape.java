@@ -34,7 +34,7 @@ record Shape(WriteMode mode, StoredColumns columns, List<String> partitioning, b
     List<String> current =
         target != null ? target.partitioning() : asked != null ? asked : List.of();
     WriteMode mode = request.mode();
-    if (mode == WriteMode.OVERWRITE && dynamic && !current.isEmpty()) {
+    if (mode == WriteMode.OVERWRITE && dynamic && !current.isEmpty() && !request.replacesWhere()) {
       mode = WriteMode.OVERWRITE_PARTITIONS;
     }
     if (mode == WriteMode.OVERWRITE_PARTITIONS && current.isEmpty()) {
@@ -46,7 +46,7 @@ record Shape(WriteMode mode, StoredColumns columns, List<String> partitioning, b
     if (target == null) {
       return new Shape(mode, unique(given, request), current, false);
     }
-    if (mode == WriteMode.OVERWRITE && request.selectiveOption().isEmpty()) {
+    if (mode == WriteMode.OVERWRITE && !request.replacesWhere()) {
       StoredColumns columns = given.replacing(target);
       List<String> partitioning =
           asked == null

@@ -4,16 +4,14 @@ import dev.kindling.QueryException;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.WriteMode;
 import dev.kindling.internal.plan.Action;
-import dev.kindling.internal.read.FormatOptions;
 import dev.kindling.internal.wire.SqlRelation;
 import java.util.List;
-import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A write through a data source that keeps its rows in a way of its own, such as {@code jdbc}. */
+/** A write through a data source that keeps its rows in a way of its own. */
 final class SourceWrite {
   private SourceWrite() {}
 
@@ -33,49 +31,47 @@ final class SourceWrite {
               + format
               + " can do this only for a table. Write to it by its name, with table(...).");
     }
-    boolean database = format.equals("jdbc");
-    Map<String, String> options = run.request.options();
-    Existing existing =
-        mode != WriteMode.CREATE && (database || format.equals("iceberg"))
-            ? existing(run, source, path)
-            : null;
-    Shape shape = Shape.of(run.request, run.schema(), existing, false);
-    if (database) {
-      // Each partition is a transaction of its own. Truncating keeps the table's keys and grants.
-      boolean truncate = existing != null && !shape.redefines();
-      options =
-          FormatOptions.merged(Map.of("numPartitions", "1", "truncate", "" + truncate), options);
+    if (format.equals("jdbc")) {
+      return DatabaseWrite.run(run, source);
     }
-    Action.Method method =
-        switch (mode) {
-          case APPEND -> Action.Method.SAVE_APPEND;
-          case OVERWRITE -> Action.Method.SAVE_OVERWRITE;
-          default -> Action.Method.SAVE_NEW;
-        };
-    Map<String, String> all = options;
+    Existing existing =
+        mode != WriteMode.CREATE && format.equals("iceberg") ? existing(run, source, path) : null;
+    Shape shape = Shape.of(run.request, run.schema(), existing, false);
     Function<Action.Rows, OptionalLong> write =
         rows ->
             run.write(
                 new Action.Write(
                     rows,
-                    method,
+                    method(mode),
                     source,
                     null,
                     path,
-                    all,
+                    run.request.options(),
                     shape.partitioning(),
                     format.equals("noop")));
-    boolean destroys =
-        mode == WriteMode.OVERWRITE && !List.of("iceberg", "noop", "console").contains(format);
-    if (database || destroys) {
-      return CopiedWrite.run(run, run.rows(shape.columns()), write);
+    if (mode == WriteMode.OVERWRITE && !List.of("iceberg", "noop", "console").contains(format)) {
+      return CopiedWrite.replacing(
+          run,
+          shape.columns(),
+          new CopiedWrite.Replacement(format, path, shape.partitioning(), null),
+          copy -> {
+            OptionalLong unused = write.apply(copy);
+          });
     }
     run.targetMayChange("");
     return write.apply(run.rows(shape.columns()));
   }
 
+  static Action.Method method(WriteMode mode) {
+    return switch (mode) {
+      case APPEND -> Action.Method.SAVE_APPEND;
+      case OVERWRITE -> Action.Method.SAVE_OVERWRITE;
+      default -> Action.Method.SAVE_NEW;
+    };
+  }
+
   /** Null if there is nothing to read. Any other cause of that will stop the write too. */
-  private static @Nullable Existing existing(WriteRun run, String source, @Nullable String path) {
+  static @Nullable Existing existing(WriteRun run, String source, @Nullable String path) {
     try {
       Schema schema =
           run.session

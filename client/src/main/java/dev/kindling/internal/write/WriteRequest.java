@@ -3,8 +3,6 @@ package dev.kindling.internal.write;
 import dev.kindling.internal.driver.WriteMode;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -45,11 +43,9 @@ public record WriteRequest(
     };
   }
 
-  /** The option of Delta's, if any, by which an overwrite keeps some of the old rows. */
-  Optional<String> selectiveOption() {
-    return Stream.of("replaceWhere", "replaceOn", "replaceUsing")
-        .filter(option -> mode == WriteMode.OVERWRITE && options.containsKey(option))
-        .findFirst();
+  /** Whether an overwrite is to keep the rows that do not meet a condition. */
+  boolean replacesWhere() {
+    return mode == WriteMode.OVERWRITE && options.containsKey("replaceWhere");
   }
 
   boolean isOn(String option) {

@@ -179,7 +179,8 @@ final class WriteRun {
     if (error instanceof QueryException query) {
       Optional<String> refusal = Refusals.behind(query);
       if (refusal.isPresent()) {
-        return new QueryException(call + refusal.get() + "\n  Nothing was written.");
+        return new QueryException(
+            call + refusal.get() + (advice.isEmpty() ? "\n  Nothing was written." : advice));
       }
       return advice.isEmpty()
           ? query

@@ -14,7 +14,6 @@ import dev.kindling.internal.vector.Types;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -134,12 +133,21 @@ public final class Writes {
 
   /** Refuses a way of writing that the format lacks. */
   static void requireSupported(WriteRun run, String format, boolean exists) {
-    Optional<String> selective = run.request.selectiveOption();
-    if (selective.isPresent() && !format.equals("delta")) {
+    Map<String, String> options = run.request.options();
+    if (options.containsKey("replaceOn") || options.containsKey("replaceUsing")) {
       throw new IllegalArgumentException(
-          "only Delta knows the option %s, and %s %s %s, so all its rows would be replaced.\n  Leave the option out. To replace whole partitions, use overwritePartitions()."
+          "most servers ignore the options replaceOn and replaceUsing, and replace all rows.\n  Use upsert(keys), or on Delta the option replaceWhere.");
+    }
+    if (run.request.replacesWhere() && "dynamic".equalsIgnoreCase(options.get(OVERWRITE_MODE))) {
+      throw new IllegalArgumentException(
+          "replaceWhere and "
+              + OVERWRITE_MODE
+              + " both choose the rows to replace. Give only one.");
+    }
+    if (run.request.replacesWhere() && !format.equals("delta")) {
+      throw new IllegalArgumentException(
+          "only Delta knows the option replaceWhere, and %s %s %s, so all its rows would be replaced.\n  Leave the option out. To replace whole partitions, use overwritePartitions()."
               .formatted(
-                  selective.get(),
                   run.target(),
                   exists ? "is" : "would be",
                   format.isEmpty() ? "in another format" : format));

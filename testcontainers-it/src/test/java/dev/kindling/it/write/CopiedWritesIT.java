@@ -10,6 +10,7 @@ import dev.kindling.Spark;
 import dev.kindling.Table;
 import dev.kindling.TableWriter;
 import dev.kindling.it.support.Servers;
+import dev.kindling.it.support.SparkTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,16 +86,94 @@ class CopiedWritesIT extends TableWritesContract {
   }
 
   @Test
-  void whenTheSecondStepFailsTheErrorNamesTheCopy(@TempDir Path folder) {
+  void whatTheTargetsWriterWouldRefuseLeavesTheOldRows(@TempDir Path folder) {
     String path = folder.resolve("out").toString();
     spark.range(1).write().csv(path);
-    // Only the writer of the target looks at this option.
-    TableWriter writer = spark.range(3).write().option("encoding", "no-such").overwrite();
-    Throwable error = Assertions.catchThrowable(() -> writer.csv(path));
-    assertThat(error).hasMessageContaining("All the new rows are in the table __kindling_copy_");
-    String copy = error.getMessage().replaceFirst("(?s).*(__kindling_copy_\\w+).*", "$1");
-    assertThat(rows(spark.table(copy))).containsExactlyInAnyOrder("0", "1", "2");
-    spark.sql("drop table " + copy);
+    TableWriter writer = spark.range(3).write().overwrite();
+    assertThatThrownBy(() -> writer.option("encoding", "no-such").csv(path))
+        .hasMessageContaining("no-such")
+        .hasMessageNotContaining("incomplete");
+    assertThat(rows(spark.read().csv(path))).containsExactly("0");
+    createPartitioned();
+    assertThatThrownBy(() -> writer.partitionBy("id").table(name))
+        .hasMessageContaining("ALL_PARTITION_COLUMNS_NOT_ALLOWED");
+    assertThat(stored()).isEqualTo(OLD);
+  }
+
+  @Test
+  void whenTheSecondStepFailsTheErrorTellsHowToGetTheRows(@TempDir Path folder) {
+    String path = folder.resolve("out").toString();
+    spark.range(1).write().parquet(path);
+    // No file system takes the second row's folder.
+    Table given =
+        spark.sql("select id `a b`, repeat('x', int(1 + 300 * id)) k from range(2)").arrange("a b");
+    Throwable error =
+        Assertions.catchThrowable(() -> given.write().partitionBy("k").overwrite().parquet(path));
+    assertThat(error).hasMessageContaining("as parquet partitioned by k in " + path);
+    String query = error.getMessage().replaceFirst("(?s).*(SELECT \\V*).*", "$1");
+    assertThat(spark.sql(query).collect()).isEqualTo(given.collect());
+    spark.sql("drop table " + query.replaceFirst(".*(__kindling_copy_\\w+).*", "$1"));
+  }
+
+  @Test
+  void aCopyInsideTheTargetIsRefusedAndLeavesNoFolder(@TempDir Path folder) {
+    String path = folder.toString();
+    String schema = SparkTest.freshName();
+    spark.range(3).write().parquet(path);
+    spark.sql("create schema %s location '%s/_db'".formatted(schema, path));
+    spark.sql("use " + schema);
+    try {
+      assertThatThrownBy(() -> spark.range(5).write().overwrite().parquet(path))
+          .hasMessageContaining("Choose another schema");
+      assertThatThrownBy(() -> failing().write().overwrite().parquet(path))
+          .isInstanceOf(KindlingException.class);
+      assertThat(folder.resolve("_db")).isEmptyDirectory();
+    } finally {
+      spark.sql("use default");
+      spark.sql("drop schema " + schema);
+    }
+    assertThat(spark.read().parquet(path).count()).isEqualTo(3);
+  }
+
+  @Test
+  void aTablesOwnOverwriteModeIsNotTakenForTheOneAskedFor() {
+    spark.sql(
+        "create table %s (id int, k string) using parquet options (partitionOverwriteMode 'dynamic') partitioned by (k)"
+            .formatted(name));
+    spark.sql("insert into " + name + " values (1, 'a'), (2, 'b')");
+    assertThatThrownBy(() -> values("(9, 'a')", "id, k").write().overwrite().table(name))
+        .hasMessageContaining("Set the table's option partitionOverwriteMode to static");
+    values("(9, 'a')", "id, k").write().overwritePartitions().table(name);
+    assertThat(stored()).containsExactly("2 b", "9 a");
+  }
+
+  @Test
+  void parquetsSettingsDoNotReachAnotherFormat() {
+    Table given =
+        spark.sql(
+            "select 1 id, array(named_struct('t', timestamp'2020-01-01 00:00:00.123456')) at, date'2020-01-02' day");
+    spark.conf().set("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MILLIS");
+    try {
+      given.write().format("orc").table(name);
+    } finally {
+      spark.conf().unset("spark.sql.parquet.outputTimestampType");
+    }
+    assertThat(spark.table(name).collect()).isEqualTo(given.collect());
+  }
+
+  @Test
+  void noPartitionIsWrittenThatWouldBeReadAsAnother(@TempDir Path folder) {
+    String path = folder.toString();
+    for (String value : List.of("1234567890123456.789", "'10:00:00'", "'2020-01-01 10:00:00'")) {
+      assertThatThrownBy(
+              () -> values("(1, " + value + ")", "id, k").write().partitionBy("k").parquet(path))
+          .hasMessageContaining("as a folder's name it would be read back");
+    }
+    spark.range(1).write().parquet(path + "/month=01");
+    assertThatThrownBy(
+            () -> values("(9L, 1)", "id, month").write().overwritePartitions().parquet(path))
+        .hasMessageContaining("month=01");
+    assertThat(rows(spark.read().parquet(path))).containsExactly("0 1");
   }
 
   @Test

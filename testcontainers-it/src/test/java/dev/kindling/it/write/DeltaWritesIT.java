@@ -4,7 +4,6 @@ import static dev.kindling.it.support.SparkTest.rows;
 import static dev.kindling.local.FrameAssert.assertFrame;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.kindling.Functions;
 import dev.kindling.KindlingException;
@@ -151,17 +150,5 @@ class DeltaWritesIT extends LakeWritesContract {
             () -> values("(1, 11, 'a')", "id, n, day").write().upsert("id").save(path + "${env}"))
         .hasMessageContaining("would take ${env}");
     assertThat(rows(spark.read().load("delta", path))).containsExactly("1 10 a");
-  }
-
-  @Test
-  void anOverwriteByKeyKeepsTheOtherRows() {
-    assumeTrue(spark.version().startsWith("4.2"), "older releases of Delta lack the option");
-    createPartitioned();
-    values("(2, 21, 'b')", "id, n, day")
-        .write()
-        .overwrite()
-        .option("replaceUsing", "id")
-        .table(name);
-    assertThat(stored()).containsExactly("1 10 a", "2 21 b", "3 30 c");
   }
 }

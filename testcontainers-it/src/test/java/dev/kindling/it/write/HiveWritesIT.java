@@ -86,6 +86,17 @@ class HiveWritesIT extends TableWritesContract {
     Table stored = spark.read().option("url", url).option("dbtable", "orders").load("jdbc");
     assertThat(to.apply(stored.unionAll(stored)).overwrite().save().rows()).hasValue(2);
     assertThat(rows(stored)).containsExactly("1 10", "1 10");
+    assertThatThrownBy(() -> to.apply(stored).save()).hasMessageContaining("ALREADY_EXISTS");
+    TableWriter truncating = to.apply(values("(2, 2.75)", "id, n")).option("truncate", true);
+    assertThatThrownBy(() -> truncating.overwrite().save()).hasMessageContaining("cannot hold");
+    assertThat(rows(stored)).containsExactly("1 10", "1 10");
+    // Derby has at most 31 digits.
+    Table fine = spark.sql("select cast(0.123456789012345678 as decimal(38, 18)) x");
+    assertThatThrownBy(() -> to.apply(fine).option("dbtable", "fine").save())
+        .hasMessageContainingAll("cannot hold", "0.123456789012345678", "has been created");
+    to.apply(values("(1.25, 'a', true)", "x, s, b")).option("dbtable", "fine").overwrite().save();
+    assertThat(rows(spark.read().option("url", url).option("dbtable", "fine").load("jdbc")))
+        .containsExactly("1.25000000000 a true");
   }
 
   @Test

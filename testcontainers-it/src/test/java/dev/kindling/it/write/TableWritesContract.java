@@ -205,6 +205,10 @@ abstract class TableWritesContract {
             .write()
             .overwrite()
             .option("replaceWhere", "day = 'a'");
+    assertThatThrownBy(() -> writer.option("replaceUsing", "id").table(name))
+        .hasMessageContaining("Use upsert(keys)");
+    assertThatThrownBy(() -> writer.option("partitionOverwriteMode", "dynamic").table(name))
+        .hasMessageContaining("Give only one");
     if (format().equals("delta")) {
       writer.table(name);
       assertThat(stored()).containsExactly("2 20 b", "3 30 c", "4 40 a");
