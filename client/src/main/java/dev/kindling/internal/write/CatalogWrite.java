@@ -51,10 +51,10 @@ final class CatalogWrite {
     }
     if (shape.mode() == WriteMode.APPEND && files) {
       run.targetMayChange("");
-      return run.write(insert(run.rows(columns), Action.Method.INSERT, table, options));
+      return run.write(insert(run.rows(columns), Action.Method.INSERT, table, options, true));
     }
     Action.Method method = method(run, shape, existing, files);
-    Consumer<Action.Rows> fill = copy -> run.write(insert(copy, method, table, options));
+    Consumer<Action.Rows> fill = copy -> run.write(insert(copy, method, table, options, false));
     return method == Action.Method.INSERT
         ? CopiedWrite.adding(run, columns, fill)
         : CopiedWrite.replacing(
@@ -162,7 +162,11 @@ final class CatalogWrite {
   }
 
   private static Action.Write insert(
-      Action.Rows rows, Action.Method method, String table, Map<String, String> options) {
-    return new Action.Write(rows, method, null, table, null, options, List.of(), true);
+      Action.Rows rows,
+      Action.Method method,
+      String table,
+      Map<String, String> options,
+      boolean counted) {
+    return new Action.Write(rows, method, null, table, null, options, List.of(), counted);
   }
 }
