@@ -55,7 +55,7 @@ public record CommitWrite(
             place
                 .storage()
                 .write(
-                    Folders.child(area.newFiles(id), Folders.PARTITION_NOTE),
+                    Folders.child(area.newFiles(id), FolderFacts.PARTITION_NOTE),
                     partitionNote.getBytes(UTF_8));
           }
           Destination.TableName table = destination.table();

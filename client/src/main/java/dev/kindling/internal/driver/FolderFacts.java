@@ -34,6 +34,9 @@ public record FolderFacts(
     DATA
   }
 
+  /** The file that holds the types of a folder's partition columns. */
+  public static final String PARTITION_NOTE = "_kindling_partitions";
+
   private static final Pattern ENDING =
       Pattern.compile(".*\\.(parquet|orc|avro|csv|json|xml|txt)(\\.\\w+)?");
 

@@ -9,8 +9,6 @@ import java.util.List;
 
 /** Paths, and the conventions of a folder that Spark wrote. */
 final class Folders {
-  /** The file that holds the types of a folder's partition columns. */
-  static final String PARTITION_NOTE = "_kindling_partitions";
 
   private Folders() {}
 
@@ -86,7 +84,7 @@ final class Folders {
 
   /** The folder's note on its partition columns, or nothing. */
   static String partitionNote(Storage storage, String folder) throws IOException {
-    String note = child(folder, PARTITION_NOTE);
+    String note = child(folder, FolderFacts.PARTITION_NOTE);
     return storage.isFolder(folder) && storage.exists(note)
         ? new String(storage.read(note), UTF_8)
         : "";

@@ -7,12 +7,16 @@ import com.google.common.collect.Streams;
 import dev.kindling.QueryException;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.Field;
+import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.FindPaths;
 import dev.kindling.internal.driver.FindPaths.Kind;
+import dev.kindling.internal.driver.FolderFacts;
+import dev.kindling.internal.plan.Action.SqlColumn;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.session.Session;
 import dev.kindling.internal.vector.Types;
+import dev.kindling.internal.wire.SqlFragments;
 import dev.kindling.internal.wire.SqlRelation;
 import java.net.URLDecoder;
 import java.util.ArrayList;
@@ -76,6 +80,12 @@ public final class FileReads {
               && (kind != null ? kind != Kind.MISSING : exists(session, path, options));
       resolved.add(asWritten ? literal(path) : path);
     }
+    if (found.isEmpty()
+        && schema == null
+        && !Boolean.parseBoolean(options.get("recursiveFileLookup"))
+        && exists(session, base + "/" + FolderFacts.PARTITION_NOTE, options)) {
+      requireGuessable(session, resolved, options);
+    }
     PartitionNote note =
         found
             .map(FindPaths.Found::partitionNote)
@@ -115,6 +125,27 @@ public final class FileReads {
     return SqlRelation.read(
             format, files.withPartitionTypes(columns, schema != null), all, resolved)
         .plan();
+  }
+
+  /**
+   * Only the driver can read a folder's note, and without it Spark guesses the partitions' types.
+   */
+  private static void requireGuessable(
+      Session session, List<String> paths, Map<String, String> options) {
+    Frame odd =
+        session.collect(
+            SqlRelation.read("binaryFile", null, options, paths)
+                .select(List.of(new SqlColumn("file", "_metadata.file_path")))
+                .where(
+                    "exists(regexp_extract_all(file, '=([^/]*)/'), v -> %s)"
+                        .formatted(SqlFragments.isOtherSpellingOfNumber("v")))
+                .limit(1)
+                .plan());
+    if (odd.rowCount() > 0) {
+      throw new IllegalArgumentException(
+          decoded(String.valueOf(odd.column(0).get(0)))
+              + ": this server cannot read the types that were noted for its partitions, and would take a name such as 007 for 7.\n  Give them, with schema(...).");
+    }
   }
 
   /** Spark reads no row of these, and with a schema it raises no error. */

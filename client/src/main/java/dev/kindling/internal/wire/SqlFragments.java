@@ -30,6 +30,12 @@ public final class SqlFragments {
     return out.append('\'').toString();
   }
 
+  /** Whether Spark would take a folder's name for a number that it spells otherwise, as 007. */
+  public static String isOtherSpellingOfNumber(String text) {
+    return "TRY_CAST(%1$s AS DOUBLE) IS NOT NULL AND NOT %1$s <=> CAST(TRY_CAST(%1$s AS BIGINT) AS STRING)"
+        .formatted(text);
+  }
+
   public static String cast(String value, DataType type) {
     return "CAST(" + value + " AS " + Identifiers.withoutVariable(WireTypes.ddl(type)) + ")";
   }

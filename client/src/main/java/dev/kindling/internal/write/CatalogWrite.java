@@ -58,10 +58,13 @@ final class CatalogWrite {
     return method == Action.Method.INSERT
         ? CopiedWrite.adding(run, columns, fill)
         : CopiedWrite.replacing(
-            run,
-            columns,
-            replacement(format, existing.details().get("Location"), shape, null),
-            fill);
+            run, columns, replacement(format, ownFolder(existing), shape, null), fill);
+  }
+
+  /** The folder that the table's owner chose. One that the catalog made holds only the table. */
+  private static @Nullable String ownFolder(Existing existing) {
+    Map<String, String> details = existing.details();
+    return "EXTERNAL".equals(details.get("Type")) ? details.get("Location") : null;
   }
 
   private static CopiedWrite.Replacement replacement(
@@ -126,11 +129,9 @@ final class CatalogWrite {
     if (details.containsKey("Comment")) {
       properties.add("'comment' = " + SqlFragments.literal(details.get("Comment")));
     }
-    String location = details.get("Location");
+    String location = ownFolder(existing);
     Map<String, String> all =
-        location != null && "EXTERNAL".equals(details.get("Type"))
-            ? FormatOptions.with(options, "path", location)
-            : options;
+        location == null ? options : FormatOptions.with(options, "path", location);
     String format = existing.format().isEmpty() ? null : existing.format();
     return CopiedWrite.replacing(
         run,

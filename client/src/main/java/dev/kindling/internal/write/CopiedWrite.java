@@ -19,14 +19,20 @@ final class CopiedWrite {
   /**
    * What the second step makes, in place of what was there.
    *
-   * @param folder what it deletes first, if that is known
+   * @param folder what it deletes first, if that may hold other things
    * @param options null if the target has its own, which have worked before
    */
   record Replacement(
       String format,
       @Nullable String folder,
       List<String> partitioning,
-      @Nullable Map<String, String> options) {}
+      @Nullable Map<String, String> options) {
+    /** The copy itself shows that plain Parquet takes the rows. */
+    boolean needsTrial() {
+      return options != null
+          && !(format.equals("parquet") && partitioning.isEmpty() && options.isEmpty());
+    }
+  }
 
   private CopiedWrite() {}
 
@@ -64,23 +70,28 @@ final class CopiedWrite {
 
   /** Finds, while the old rows are still there, what would make the second step fail. */
   private static void prepare(WriteRun run, SafetyCopy copy, Replacement target) {
-    String location = target.folder() == null ? null : copy.folder();
-    if (target.folder() == null || location == null) {
+    String folder = target.folder();
+    Map<String, String> options = target.needsTrial() ? target.options() : null;
+    String location = folder == null && options == null ? null : copy.folder();
+    if (location == null) {
       return;
     }
-    if (FolderGuards.isInside(location, target.folder())) {
+    if (folder != null && FolderGuards.isInside(location, folder)) {
       throw new IllegalArgumentException(
           "the current schema keeps its tables inside %s, so a safety copy would be deleted with it. Nothing was written.\n  Choose another schema, with USE."
               .formatted(run.target()));
     }
-    Map<String, String> options = target.options();
-    // The copy has itself shown that plain Parquet takes the rows.
-    if (options == null
-        || (target.format().equals("parquet")
-            && target.partitioning().isEmpty()
-            && options.isEmpty())) {
-      return;
+    if (options != null) {
+      tryOneRow(run, copy, target, options, location + "/_trial");
     }
+  }
+
+  private static void tryOneRow(
+      WriteRun run,
+      SafetyCopy copy,
+      Replacement target,
+      Map<String, String> options,
+      String folder) {
     Action.Rows all = copy.rows();
     OptionalLong unused =
         run.write(
@@ -89,7 +100,7 @@ final class CopiedWrite {
                 Action.Method.SAVE_NEW,
                 target.format(),
                 null,
-                location + "/_trial",
+                folder,
                 FormatOptions.without(options, "path"),
                 target.partitioning(),
                 false));

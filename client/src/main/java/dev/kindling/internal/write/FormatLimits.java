@@ -256,7 +256,7 @@ record FormatLimits(
     if (type == Simple.STRING && !typedPartitions) {
       limits.add(
           new Limit(
-              "TRY_CAST(%1$s AS DOUBLE) IS NOT NULL AND NOT %1$s <=> CAST(TRY_CAST(%1$s AS BIGINT) AS STRING)",
+              SqlFragments.isOtherSpellingOfNumber("%1$s"),
               "as a folder's name it would be read back as another spelling of the number",
               WRITE_TABLE));
       limits.add(

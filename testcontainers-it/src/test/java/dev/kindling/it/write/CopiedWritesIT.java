@@ -177,6 +177,20 @@ class CopiedWritesIT extends TableWritesContract {
   }
 
   @Test
+  void partitionsThatAnotherServerNotedAreNotGuessedWrongly(@TempDir Path folder) {
+    String path = folder.toString();
+    try (Spark usual = Servers.local().connect()) {
+      usual.sql("select 1 id, '7' k").write().partitionBy("k").parquet(path);
+      assertThat(rows(spark.read().parquet(path))).containsExactly("1 7");
+      usual.sql("select 2 id, '007' k").write().append().parquet(path);
+    }
+    assertThatThrownBy(() -> spark.read().parquet(path))
+        .hasMessageContainingAll("k=007", "schema(");
+    assertThat(rows(spark.read().schema("id int, k string").parquet(path)))
+        .containsExactlyInAnyOrder("1 7", "2 007");
+  }
+
+  @Test
   void theFilesKeepAnOrderThatWasAskedFor(@TempDir Path folder) throws IOException {
     Path out = folder.resolve("out");
     spark.range(1).write().csv(out.toString());
