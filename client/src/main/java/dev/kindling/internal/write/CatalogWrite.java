@@ -43,7 +43,7 @@ final class CatalogWrite {
       // A first write that fails in its rows would leave a folder that blocks the name.
       return method == Action.Method.SAVE_OVERWRITE && options.containsKey("path")
           ? CopiedWrite.replacing(
-              run, columns, replacement(format, options.get("path"), shape, options), create)
+              run, columns, replacement(format, options.get("path"), false, shape, options), create)
           : CopiedWrite.adding(run, columns, create);
     }
     if (shape.redefines()) {
@@ -57,21 +57,25 @@ final class CatalogWrite {
     Consumer<Action.Rows> fill = copy -> run.write(insert(copy, method, table, options, false));
     return method == Action.Method.INSERT
         ? CopiedWrite.adding(run, columns, fill)
-        : CopiedWrite.replacing(
-            run, columns, replacement(format, ownFolder(existing), shape, null), fill);
-  }
-
-  /** The folder that the table's owner chose. One that the catalog made holds only the table. */
-  private static @Nullable String ownFolder(Existing existing) {
-    Map<String, String> details = existing.details();
-    return "EXTERNAL".equals(details.get("Type")) ? details.get("Location") : null;
+        : CopiedWrite.replacing(run, columns, replacement(existing, shape, null), fill);
   }
 
   private static CopiedWrite.Replacement replacement(
-      String format, @Nullable String folder, Shape shape, @Nullable Map<String, String> options) {
+      Existing table, Shape shape, @Nullable Map<String, String> options) {
+    String folder = Formats.isPlainFiles(table.format()) ? table.details().get("Location") : null;
+    return replacement(
+        table.format(), folder, !"EXTERNAL".equals(table.details().get("Type")), shape, options);
+  }
+
+  private static CopiedWrite.Replacement replacement(
+      String format,
+      @Nullable String folder,
+      boolean managed,
+      Shape shape,
+      @Nullable Map<String, String> options) {
     boolean canBeTried = Formats.isPlainFiles(format) && !format.equals("hive");
     return new CopiedWrite.Replacement(
-        format, folder, shape.partitioning(), canBeTried ? options : null);
+        format, folder, managed, shape.partitioning(), canBeTried ? options : null);
   }
 
   private static Action.Method method(WriteRun run, Shape shape, Existing existing, boolean files) {
@@ -129,14 +133,14 @@ final class CatalogWrite {
     if (details.containsKey("Comment")) {
       properties.add("'comment' = " + SqlFragments.literal(details.get("Comment")));
     }
-    String location = ownFolder(existing);
+    String location = "EXTERNAL".equals(details.get("Type")) ? details.get("Location") : null;
     Map<String, String> all =
         location == null ? options : FormatOptions.with(options, "path", location);
     String format = existing.format().isEmpty() ? null : existing.format();
     return CopiedWrite.replacing(
         run,
         columns,
-        replacement(existing.format(), location, shape, all),
+        replacement(existing, shape, all),
         copy -> {
           OptionalLong unused =
               run.write(save(copy, Action.Method.SAVE_OVERWRITE, format, table, all, shape));

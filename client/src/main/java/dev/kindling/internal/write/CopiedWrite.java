@@ -1,14 +1,17 @@
 package dev.kindling.internal.write;
 
 import dev.kindling.ConnectionException;
+import dev.kindling.frame.Frame;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.read.FormatOptions;
 import dev.kindling.internal.util.Names;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,14 +22,21 @@ final class CopiedWrite {
   /**
    * What the second step makes, in place of what was there.
    *
-   * @param folder what it deletes first, if that may hold other things
+   * @param folder where its files are, if it has any
+   * @param managed whether the catalog made that folder, so that it holds only the target
    * @param options null if the target has its own, which have worked before
    */
   record Replacement(
       String format,
       @Nullable String folder,
+      boolean managed,
       List<String> partitioning,
       @Nullable Map<String, String> options) {
+    /** The folder, if the user chose it. */
+    @Nullable String ownFolder() {
+      return managed ? null : folder;
+    }
+
     /** The copy itself shows that plain Parquet takes the rows. */
     boolean needsTrial() {
       return options != null
@@ -53,9 +63,19 @@ final class CopiedWrite {
   static OptionalLong replacing(
       WriteRun run, StoredColumns columns, Replacement target, Consumer<Action.Rows> write) {
     SafetyCopy copy = new SafetyCopy(run, columns);
+    Supplier<Optional<Frame>> files =
+        () ->
+            Optional.ofNullable(copy.mayReadFiles() ? target.folder() : null)
+                .flatMap(
+                    folder -> new FolderProbe(run.session, folder, run.request.options()).digest());
+    Optional<Frame> before = files.get();
     long count = copy.fill();
     try {
       prepare(run, copy, target);
+      if (!files.get().equals(before)) {
+        throw new IllegalArgumentException(
+            "its rows may come from the target, which another write has changed meanwhile, and that change would be lost. Nothing was written.\n  Run it again.");
+      }
     } catch (ConnectionException e) {
       throw e;
     } catch (RuntimeException e) {
@@ -70,7 +90,7 @@ final class CopiedWrite {
 
   /** Finds, while the old rows are still there, what would make the second step fail. */
   private static void prepare(WriteRun run, SafetyCopy copy, Replacement target) {
-    String folder = target.folder();
+    String folder = target.ownFolder();
     Map<String, String> options = target.needsTrial() ? target.options() : null;
     String location = folder == null && options == null ? null : copy.folder();
     if (location == null) {
@@ -116,6 +136,6 @@ final class CopiedWrite {
             target.partitioning().isEmpty()
                 ? ""
                 : " partitioned by " + Names.list(target.partitioning()),
-            target.folder() == null ? "" : " in " + target.folder());
+            target.ownFolder() == null ? "" : " in " + target.ownFolder());
   }
 }

@@ -51,7 +51,10 @@ final class DatabaseWrite {
             : copy -> write.save(copy, mode);
     return mode == WriteMode.OVERWRITE
         ? CopiedWrite.replacing(
-            run, shape.columns(), new CopiedWrite.Replacement("jdbc", null, List.of(), null), fill)
+            run,
+            shape.columns(),
+            new CopiedWrite.Replacement("jdbc", null, false, List.of(), null),
+            fill)
         : CopiedWrite.adding(run, shape.columns(), fill);
   }
 

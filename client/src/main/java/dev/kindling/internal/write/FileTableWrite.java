@@ -78,6 +78,7 @@ final class FileTableWrite {
     if (folder.kind() != FolderFacts.Kind.NOTHING
         && (!external
             || shape.mode() != WriteMode.OVERWRITE
+            || folder.hasOtherFolders()
             || Formats.isTransactional(folder.format()))) {
       throw new IllegalArgumentException(
           "[LOCATION_ALREADY_EXISTS] %s does not exist, but its folder %s holds files.\n  Move them away, or make a table of them with CREATE TABLE ... LOCATION."

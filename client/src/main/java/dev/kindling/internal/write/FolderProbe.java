@@ -1,6 +1,7 @@
 package dev.kindling.internal.write;
 
 import dev.kindling.QueryException;
+import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.FolderFacts;
 import dev.kindling.internal.driver.FolderFacts.Kind;
@@ -69,6 +70,17 @@ record FolderProbe(Session session, String path, Map<String, String> options) {
                   "Spark would spell the partition of %s otherwise, and on this server its old rows would stay beside the new.\n  Overwrite the whole folder once."
                       .formatted(file));
             });
+  }
+
+  /** A value that changes when any file that Spark would read comes, goes or is rewritten. */
+  Optional<Frame> digest() {
+    SqlRelation all =
+        listing("", FormatOptions.with(options, "recursiveFileLookup", true))
+            .groupBy(
+                List.of(),
+                List.of(
+                    new SqlColumn("digest", "bit_xor(xxhash64(path, length, modificationTime))")));
+    return ifFound(() -> Optional.of(session.collect(all.plan())));
   }
 
   private SqlRelation listing(String pattern, Map<String, String> with) {

@@ -257,7 +257,7 @@ final class PathWrite {
     return CopiedWrite.replacing(
         run,
         columns,
-        new CopiedWrite.Replacement(format, path, shape.partitioning(), options),
+        new CopiedWrite.Replacement(format, path, false, shape.partitioning(), options),
         copy -> run.write(write(copy, Action.Method.SAVE_OVERWRITE, path, all, shape)));
   }
 

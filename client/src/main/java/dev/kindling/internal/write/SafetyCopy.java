@@ -11,6 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
+import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
@@ -28,11 +29,13 @@ final class SafetyCopy {
           "parquet.page.write-checksum.enabled", "false",
           "parquet.block.size", Integer.toString(16 << 20));
 
+  private static final Pattern STORED = Pattern.compile("\\b(?!Local|OneRow)\\w*Relation");
   private static final String PLACE = "__kindling_place";
 
   private final WriteRun run;
   private final List<CopiedColumn> columns;
   private final Arrangement arrangement;
+  private final boolean mayReadFiles;
   private final String table = Identifiers.hidden("copy");
 
   /**
@@ -44,13 +47,19 @@ final class SafetyCopy {
   SafetyCopy(WriteRun run, StoredColumns given) {
     this.run = run;
     this.columns = CopiedColumn.of(run.session, given);
-    this.arrangement = Arrangement.of(run.session.explainCost(run.plan()));
+    String explanation = run.session.explainCost(run.plan());
+    this.arrangement = Arrangement.of(explanation);
+    this.mayReadFiles = STORED.matcher(explanation).find();
     String usual = run.session.confIfTold(Writes.DEFAULT_FORMAT).orElse("delta");
     this.isParquet = !Formats.name(usual).equals("delta");
   }
 
   String name() {
     return table;
+  }
+
+  boolean mayReadFiles() {
+    return mayReadFiles;
   }
 
   /** Makes the table and gives the number of its rows, or fails and leaves nothing. */

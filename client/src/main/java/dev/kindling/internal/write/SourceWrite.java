@@ -53,7 +53,7 @@ final class SourceWrite {
       return CopiedWrite.replacing(
           run,
           shape.columns(),
-          new CopiedWrite.Replacement(format, path, shape.partitioning(), null),
+          new CopiedWrite.Replacement(format, null, false, shape.partitioning(), null),
           copy -> {
             OptionalLong unused = write.apply(copy);
           });

@@ -6,9 +6,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.kindling.KindlingException;
+import dev.kindling.QueryException;
 import dev.kindling.Spark;
 import dev.kindling.Table;
 import dev.kindling.TableWriter;
+import dev.kindling.it.support.Observe;
 import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.SparkTest;
 import java.io.IOException;
@@ -16,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.assertj.core.api.Assertions;
@@ -191,6 +194,36 @@ class CopiedWritesIT extends TableWritesContract {
   }
 
   @Test
+  void anOverwriteFromItsTargetLosesNoAppendThatCameMeanwhile(@TempDir Path marks)
+      throws Exception {
+    spark.range(1).write().table(name);
+    String started = marks.resolve("started").toString();
+    String appended = marks.resolve("appended").toString();
+    Table waiting =
+        spark
+            .table(name)
+            .apply(
+                "id long",
+                frame -> {
+                  Files.writeString(Path.of(started), "");
+                  while (!Files.exists(Path.of(appended))) {
+                    Thread.sleep(20);
+                  }
+                  return frame;
+                });
+    CompletableFuture<?> write =
+        CompletableFuture.runAsync(() -> waiting.write().overwrite().table(name));
+    try {
+      Observe.until("the function runs", () -> Files.exists(Path.of(started)));
+      spark.sql("insert into " + name + " values (99)");
+    } finally {
+      Files.writeString(Path.of(appended), "");
+    }
+    assertThatThrownBy(write::join).hasMessageContaining("another write has changed meanwhile");
+    assertThat(stored()).containsExactly("0", "99");
+  }
+
+  @Test
   void theFilesKeepAnOrderThatWasAskedFor(@TempDir Path folder) throws IOException {
     Path out = folder.resolve("out");
     spark.range(1).write().csv(out.toString());
@@ -265,6 +298,9 @@ class CopiedWritesIT extends TableWritesContract {
         .hasMessageContaining("PATH_ALREADY_EXISTS");
     assertThatThrownBy(() -> spark.range(1).write().overwrite().parquet(path))
         .hasMessageContaining("subfolders that are no partitions");
+    spark.range(2).write().parquet(path + "/day=1");
+    assertThatThrownBy(() -> spark.range(1).write().overwrite().parquet(path))
+        .isInstanceOf(QueryException.class);
     assertThat(spark.read().parquet(path + "/old").count()).isEqualTo(2);
   }
 

@@ -39,6 +39,9 @@ class MixedFoldersIT extends SparkTest {
     spark.range(2).write().parquet(path + "/other");
     assertThatThrownBy(() -> spark.range(1).write().overwrite().parquet(path))
         .hasMessageContaining("subfolders that are no partitions");
+    assertThatThrownBy(
+            () -> spark.range(1).write().option("path", path).overwrite().table(freshName()))
+        .hasMessageContaining("holds files");
     assertThat(spark.read().parquet(path + "/other").count()).isEqualTo(2);
   }
 
