@@ -128,8 +128,11 @@ class CopiedWritesIT extends TableWritesContract {
     try {
       assertThatThrownBy(() -> spark.range(5).write().overwrite().parquet(path))
           .hasMessageContaining("Choose another schema");
-      assertThatThrownBy(() -> failing().write().overwrite().parquet(path))
-          .isInstanceOf(KindlingException.class);
+      // In one task, since another that is still being killed could make the folder again.
+      Table failing =
+          spark.sql("select if(id < 0, id, raise_error('late')) id from range(0, 1, 1, 1)");
+      assertThatThrownBy(() -> failing.write().overwrite().parquet(path))
+          .hasMessageContaining("late");
       assertThat(folder.resolve("_db")).isEmptyDirectory();
     } finally {
       spark.sql("use default");
