@@ -88,14 +88,15 @@ class FailuresTest {
 
   @Test
   void aPythonWithoutPandasIsNamedWithTheFix() {
-    assertThatThrownBy(
-            () -> PythonFunction.of("len").interpreter(Installed.python(), "-S").apply(ONE))
+    String python = Installed.python();
+    assertThatThrownBy(() -> PythonFunction.of("len").interpreter(python, "-S").apply(ONE))
         .hasMessageContaining("cannot import pandas and pyarrow");
   }
 
   @Test
   void theWrongInterpreterIsNamedWithWhatItSaid() {
-    assertThatThrownBy(() -> RFunction.of("nrow").interpreter(Installed.python()).apply(ONE))
+    String python = Installed.python();
+    assertThatThrownBy(() -> RFunction.of("nrow").interpreter(python).apply(ONE))
         .hasMessageContaining("did not start as R")
         .hasMessageContaining("SyntaxError");
   }

@@ -116,7 +116,8 @@ class SourceTest {
 
   @Test
   void aForgottenValueIsNotFilledWithTheKey() {
-    assertThatThrownBy(() -> r("function(x, threshold) threshold").apply(ONE, GROUP))
+    RFunction function = r("function(x, threshold) threshold");
+    assertThatThrownBy(() -> function.apply(ONE, GROUP))
         .hasMessageContaining("\"threshold\" is missing")
         .hasMessageContaining("with(name, value)");
   }

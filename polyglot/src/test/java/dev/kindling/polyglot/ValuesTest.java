@@ -98,15 +98,15 @@ class ValuesTest {
 
   @Test
   void aSecretThatDoesNotFitItsColumnIsNotQuoted() {
-    assertThatThrownBy(
-            () -> Calls.declared(r("function(x, token) token").with("token", SECRET), "n int", ONE))
+    RFunction function = r("function(x, token) token");
+    assertThatThrownBy(() -> Calls.declared(function.with("token", SECRET), "n int", ONE))
         .hasMessageContaining("column `n`: \"<token>\" does not fit int");
   }
 
   @Test
   void aMisspeltNameIsRefused() {
-    assertThatThrownBy(
-            () -> r("function(x, threshold = 1) threshold").with("treshold", 2).apply(ONE))
+    RFunction function = r("function(x, threshold = 1) threshold");
+    assertThatThrownBy(() -> function.with("treshold", 2).apply(ONE))
         .hasMessageContaining("with(\"treshold\", ...) has no use")
         .hasMessageContaining("x, threshold");
   }

@@ -49,19 +49,31 @@ class ScriptTypesIT {
   private record Given(Part part, Frame whole, List<Frame> sides, Stream<Frame> batches)
       implements FunctionRunner.Input {}
 
+  /** A missing interpreter skips a property only from here. In a try it would reject that try. */
   @Provide
-  Arbitrary<Frame> frames() {
+  Arbitrary<Frame> framesForR() {
+    Installed.r();
+    return frames();
+  }
+
+  @Provide
+  Arbitrary<Frame> framesForPython() {
+    Installed.python();
+    return frames();
+  }
+
+  private static Arbitrary<Frame> frames() {
     return RandomFrames.frames(RandomFrames.types(3, true));
   }
 
   @Property(tries = 400, seed = "14", shrinking = ShrinkingMode.OFF)
-  void rGivesBackWhatItGot(@ForAll("frames") Frame frame) throws Exception {
+  void rGivesBackWhatItGot(@ForAll("framesForR") Frame frame) throws Exception {
     assertIdentity(
         RFunction.of("identity").interpreter(Installed.r()), frame, ScriptTypesIT::rMayRefuse);
   }
 
   @Property(tries = 300, seed = "14", shrinking = ShrinkingMode.OFF)
-  void pythonGivesBackWhatItGot(@ForAll("frames") Frame frame) throws Exception {
+  void pythonGivesBackWhatItGot(@ForAll("framesForPython") Frame frame) throws Exception {
     assertIdentity(
         PythonFunction.of("lambda df: df").interpreter(Installed.python()),
         frame,
