@@ -7,7 +7,6 @@ import com.google.common.collect.Streams;
 import dev.kindling.QueryException;
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.Field;
-import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.FindPaths;
 import dev.kindling.internal.driver.FindPaths.Kind;
@@ -132,20 +131,24 @@ public final class FileReads {
    */
   private static void requireGuessable(
       Session session, List<String> paths, Map<String, String> options) {
-    Frame odd =
-        session.collect(
-            SqlRelation.read("binaryFile", null, options, paths)
-                .select(List.of(new SqlColumn("file", "_metadata.file_path")))
-                .where(
-                    "exists(regexp_extract_all(file, '=([^/]*)/'), v -> %s)"
-                        .formatted(SqlFragments.isOtherSpellingOfNumber("v")))
-                .limit(1)
-                .plan());
-    if (odd.rowCount() > 0) {
+    String odd =
+        "exists(regexp_extract_all(_metadata.file_path, '=([^/]*)/'), v -> %s)"
+            .formatted(SqlFragments.isOtherSpellingOfNumber("v"));
+    Optional<String> file =
+        anyFile(session, SqlRelation.read("binaryFile", null, options, paths).where(odd));
+    if (file.isPresent()) {
       throw new IllegalArgumentException(
-          decoded(String.valueOf(odd.column(0).get(0)))
+          file.get()
               + ": this server cannot read the types that were noted for its partitions, and would take a name such as 007 for 7.\n  Give them, with schema(...).");
     }
+  }
+
+  /** The path of one file from which a read has a row. */
+  public static Optional<String> anyFile(Session session, SqlRelation read) {
+    SqlRelation first = read.select(List.of(new SqlColumn("path", "_metadata.file_path"))).limit(1);
+    return session.collect(first.plan()).column(0).values().stream()
+        .findFirst()
+        .map(path -> decoded(String.valueOf(path)));
   }
 
   /** Spark reads no row of these, and with a schema it raises no error. */

@@ -63,8 +63,7 @@ final class CatalogWrite {
   private static CopiedWrite.Replacement replacement(
       Existing table, Shape shape, @Nullable Map<String, String> options) {
     String folder = Formats.isPlainFiles(table.format()) ? table.details().get("Location") : null;
-    return replacement(
-        table.format(), folder, !"EXTERNAL".equals(table.details().get("Type")), shape, options);
+    return replacement(table.format(), folder, !table.isExternal(), shape, options);
   }
 
   private static CopiedWrite.Replacement replacement(
@@ -133,7 +132,7 @@ final class CatalogWrite {
     if (details.containsKey("Comment")) {
       properties.add("'comment' = " + SqlFragments.literal(details.get("Comment")));
     }
-    String location = "EXTERNAL".equals(details.get("Type")) ? details.get("Location") : null;
+    String location = existing.isExternal() ? details.get("Location") : null;
     Map<String, String> all =
         location == null ? options : FormatOptions.with(options, "path", location);
     String format = existing.format().isEmpty() ? null : existing.format();

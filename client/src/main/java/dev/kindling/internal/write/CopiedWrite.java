@@ -1,6 +1,5 @@
 package dev.kindling.internal.write;
 
-import dev.kindling.ConnectionException;
 import dev.kindling.frame.Frame;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Plan;
@@ -11,7 +10,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -63,29 +61,32 @@ final class CopiedWrite {
   static OptionalLong replacing(
       WriteRun run, StoredColumns columns, Replacement target, Consumer<Action.Rows> write) {
     SafetyCopy copy = new SafetyCopy(run, columns);
-    Supplier<Optional<Frame>> files =
-        () ->
-            Optional.ofNullable(copy.mayReadFiles() ? target.folder() : null)
-                .flatMap(
-                    folder -> new FolderProbe(run.session, folder, run.request.options()).digest());
-    Optional<Frame> before = files.get();
+    Optional<Frame> before = digest(run, copy, target);
     long count = copy.fill();
-    try {
-      prepare(run, copy, target);
-      if (!files.get().equals(before)) {
-        throw new IllegalArgumentException(
-            "its rows may come from the target, which another write has changed meanwhile, and that change would be lost. Nothing was written.\n  Run it again.");
-      }
-    } catch (ConnectionException e) {
-      throw e;
-    } catch (RuntimeException e) {
+    Optional<Frame> after =
+        run.tidyOnFailure(
+            () -> {
+              prepare(run, copy, target);
+              return digest(run, copy, target);
+            },
+            copy::drop);
+    if (!after.equals(before)) {
       run.tidy(copy::drop);
-      throw e;
+      throw new IllegalArgumentException(
+          "its rows may come from the target, which another write has changed meanwhile, and that change would be lost. Nothing was written.\n  Run it again.");
     }
     run.targetMayChange(advice(run, copy, target));
     write.accept(copy.rows());
     run.tidy(copy::drop);
     return OptionalLong.of(count);
+  }
+
+  /** The state of the target's files, if the rows may come from them. */
+  private static Optional<Frame> digest(WriteRun run, SafetyCopy copy, Replacement target) {
+    String folder = target.folder();
+    return folder == null || !copy.mayReadFiles()
+        ? Optional.empty()
+        : new FolderProbe(run.session, folder, run.request.options()).digest();
   }
 
   /** Finds, while the old rows are still there, what would make the second step fail. */

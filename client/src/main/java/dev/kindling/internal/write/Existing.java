@@ -101,6 +101,10 @@ record Existing(
         .toList();
   }
 
+  boolean isExternal() {
+    return "EXTERNAL".equals(details.get("Type"));
+  }
+
   boolean isView() {
     return details.getOrDefault("Type", "").endsWith("VIEW");
   }

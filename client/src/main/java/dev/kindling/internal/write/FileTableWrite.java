@@ -85,7 +85,8 @@ final class FileTableWrite {
               .formatted(run.target(), folder.path()));
     }
     Map<String, String> options = newTableOptions(run, format, shape);
-    Action.Rows rows = run.rows(shape.within(limits(run, format, options, options)).columns());
+    FormatLimits limits = limits(run, format, options, options);
+    Action.Rows rows = run.rows(shape.within(limits).columns());
     WriteMode mode = format.equals("delta") ? WriteMode.CREATE : shape.mode();
     return StagedWrite.begin(run, new BeginWrite(destination, null))
         .map(
@@ -94,7 +95,7 @@ final class FileTableWrite {
                     shape,
                     rows,
                     mode,
-                    Writes.partitionNote(run, shape, format, Writes.zone(run.session, options)),
+                    Writes.partitionNote(run, shape, format, limits.zone()),
                     external,
                     begun ->
                         run.write(
@@ -142,13 +143,12 @@ final class FileTableWrite {
     Map<String, String> options = optionsFor(run, existing, own);
     Shape planned = Writes.shape(run, existing);
     Shape shape = planned.withColumns(planned.columns().withLast(planned.partitioning()));
-    Action.Rows rows =
-        run.rows(shape.within(limits(run, existing.fileFormat(), options, own)).columns());
+    FormatLimits limits = limits(run, existing.fileFormat(), options, own);
+    Action.Rows rows = run.rows(shape.within(limits).columns());
     String note =
         existing.format().equals("hive")
             ? ""
-            : Writes.partitionNote(
-                run, shape, existing.format(), Writes.zone(run.session, options));
+            : Writes.partitionNote(run, shape, existing.format(), limits.zone());
     List<String> kept =
         shape.columns().columns().stream()
             .filter(StoredColumns.Column::kept)

@@ -92,11 +92,7 @@ record FolderProbe(Session session, String path, Map<String, String> options) {
   }
 
   private Optional<String> anyFile(SqlRelation files) {
-    SqlRelation first =
-        files.select(List.of(new SqlColumn("path", "_metadata.file_path"))).limit(1);
-    return ifFound(() -> session.collect(first.plan()).column(0).values().stream().findFirst())
-        .map(String::valueOf)
-        .map(FileReads::decoded);
+    return ifFound(() -> FileReads.anyFile(session, files));
   }
 
   private static <T> Optional<T> ifFound(Supplier<Optional<T>> question) {

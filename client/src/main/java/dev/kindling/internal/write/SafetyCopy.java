@@ -1,6 +1,5 @@
 package dev.kindling.internal.write;
 
-import dev.kindling.ConnectionException;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Action.SqlColumn;
 import dev.kindling.internal.plan.Identifiers;
@@ -76,22 +75,14 @@ final class SafetyCopy {
     if (arrangement == Arrangement.ORDERED) {
       stored.add(new SqlColumn(PLACE, "monotonically_increasing_id()"));
     }
-    try {
-      return write(new Action.Rows(run.plan(), run.schema().size(), stored), options);
-    } catch (ConnectionException e) {
-      throw e;
-    } catch (RuntimeException e) {
-      // The folder of a failed write has no table, and goes only with one.
-      run.tidy(
-          () ->
-              run.sql(
-                  "CREATE TABLE IF NOT EXISTS "
-                      + table
-                      + " (n INT)"
-                      + (isParquet ? " USING parquet" : "")));
-      run.tidy(this::drop);
-      throw e;
-    }
+    Action.Rows rows = new Action.Rows(run.plan(), run.schema().size(), stored);
+    return run.tidyOnFailure(() -> write(rows, options), this::claimFolder, this::drop);
+  }
+
+  /** The folder of a failed write has no table, and goes only with one. */
+  private void claimFolder() {
+    run.sql(
+        "CREATE TABLE IF NOT EXISTS " + table + " (n INT)" + (isParquet ? " USING parquet" : ""));
   }
 
   /**

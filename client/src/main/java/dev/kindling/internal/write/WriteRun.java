@@ -125,6 +125,18 @@ final class WriteRun {
     }
   }
 
+  /** Tidies after work only if that fails, and not if the connection is lost. */
+  <T> T tidyOnFailure(Supplier<T> work, Runnable... steps) {
+    try {
+      return work.get();
+    } catch (ConnectionException e) {
+      throw e;
+    } catch (RuntimeException e) {
+      List.of(steps).forEach(this::tidy);
+      throw e;
+    }
+  }
+
   /** Runs a step that cannot change the outcome. It runs after a cancellation too. */
   void tidy(Runnable step) {
     boolean interrupted = Thread.interrupted();
