@@ -87,7 +87,9 @@ class SoakIT extends SparkTest {
             + " then "
             + Thread.activeCount());
     assertThat(heapInUse() - heap).isLessThan(1 << 20);
-    assertThat(Thread.activeCount()).isLessThanOrEqualTo(threads);
+    // A pool adds a thread when work comes just before its last one is idle again, and keeps it for
+    // a minute. So each of the connection's three pools may have a spare.
+    assertThat(Thread.activeCount()).isLessThanOrEqualTo(threads + 3);
   }
 
   @Test
