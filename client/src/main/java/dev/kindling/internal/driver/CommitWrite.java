@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param numericPartitions for each partition column, whether its values are numbers
  * @param partitionNote what to note of a folder's partition columns, or empty
+ * @param textNote how the new files of text are written, or empty
  * @param external whether a table that is created leaves its files when it is dropped
  * @param rowsView a view of the rows. Without one, a write that would replace another's rows
  *     commits nothing and gives false, since it must first be known whether it read the target.
@@ -23,6 +24,7 @@ public record CommitWrite(
     WriteMode mode,
     List<Boolean> numericPartitions,
     String partitionNote,
+    String textNote,
     boolean external,
     @Nullable String rowsView)
     implements DriverTask<Boolean> {
@@ -51,13 +53,7 @@ public record CommitWrite(
                   "its rows come from the target, which another write has changed meanwhile, and that change would be lost. Nothing was written.\n  Run it again.");
             }
           }
-          if (!partitionNote.isEmpty()) {
-            place
-                .storage()
-                .write(
-                    Folders.child(area.newFiles(id), FolderFacts.PARTITION_NOTE),
-                    partitionNote.getBytes(UTF_8));
-          }
+          note(place, area, FolderFacts.PARTITION_NOTE, partitionNote);
           Destination.TableName table = destination.table();
           if (table == null) {
             commitFolder(place, area);
@@ -80,7 +76,25 @@ public record CommitWrite(
     if (mode == WriteMode.CREATE) {
       requireEmpty(place);
     }
+    // Files that came with no note may have been written in any way, so they get none.
+    if (mode == WriteMode.OVERWRITE || !Folders.holdsFiles(place.storage(), place.path())) {
+      note(place, area, FolderFacts.TEXT_NOTE, textNote);
+    } else {
+      List<String> noted =
+          Folders.note(place.storage(), place.path(), FolderFacts.TEXT_NOTE).lines().toList();
+      if (!noted.isEmpty() && !noted.equals(textNote.lines().toList())) {
+        throw new DriverCall.Refusal(
+            "another write gave it other options or columns meanwhile. Nothing was written.\n  Run it again.");
+      }
+    }
     moveFiles(place, area, null);
+  }
+
+  private void note(SparkDriver.Place place, StagingArea area, String name, String text)
+      throws IOException {
+    if (!text.isEmpty()) {
+      place.storage().write(Folders.child(area.newFiles(id), name), text.getBytes(UTF_8));
+    }
   }
 
   /**

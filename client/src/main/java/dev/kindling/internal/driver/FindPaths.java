@@ -6,6 +6,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
 
 /**
  * Finds what a read needs to know: what Spark will make of each path, and the partitions' types.
@@ -30,10 +32,10 @@ public record FindPaths(String format, List<String> paths, Map<String, String> o
   /**
    * What was found, for each path in turn.
    *
-   * @param partitionNote the note of the first path, or of a partitioned folder above or below it,
-   *     or empty
+   * @param partitionNotes the note of the first path or of a partitioned folder above it, or else
+   *     the different ones of those below it
    */
-  public record Found(List<Kind> kinds, String partitionNote) implements Serializable {}
+  public record Found(List<Kind> kinds, List<String> partitionNotes) implements Serializable {}
 
   public FindPaths {
     paths = List.copyOf(paths);
@@ -47,25 +49,41 @@ public record FindPaths(String format, List<String> paths, Map<String, String> o
       kinds.add(kind(driver.place(path, options)));
     }
     SparkDriver.Place first = driver.place(paths.get(0), options);
-    return new Found(List.copyOf(kinds), note(first.storage(), first.path()));
+    return new Found(List.copyOf(kinds), notes(first.storage(), first.path()));
   }
 
-  private static String note(Storage storage, String path) throws IOException {
-    String note = Folders.partitionNote(storage, path);
+  private static List<String> notes(Storage storage, String path) throws IOException {
+    String note = note(storage, path);
     for (String above = path; note.isEmpty() && Folders.name(above).contains("="); ) {
       above = Folders.parent(above);
-      note = Folders.partitionNote(storage, above);
+      note = note(storage, above);
     }
-    for (String below = path; note.isEmpty(); ) {
+    return note.isEmpty() ? notesBelow(storage, path) : List.of(note);
+  }
+
+  /** Only if the first partition at some depth has a note are the others looked at. */
+  private static List<String> notesBelow(Storage storage, String path) throws IOException {
+    String below = path;
+    int levels = 0;
+    do {
       Optional<Storage.Entry> partition =
           storage.list(below).stream().filter(FindPaths::isPartition).findFirst();
       if (partition.isEmpty()) {
-        break;
+        return List.of();
       }
       below = Folders.child(below, partition.get().name());
-      note = Folders.partitionNote(storage, below);
+      levels++;
+    } while (note(storage, below).isEmpty());
+    Set<String> notes = new TreeSet<>();
+    for (String partition : Folders.partitions(storage, path, levels)) {
+      notes.add(note(storage, Folders.child(path, partition)));
     }
-    return note;
+    notes.remove("");
+    return List.copyOf(notes);
+  }
+
+  private static String note(Storage storage, String folder) throws IOException {
+    return Folders.note(storage, folder, FolderFacts.PARTITION_NOTE);
   }
 
   private static boolean isPartition(Storage.Entry entry) {

@@ -82,9 +82,9 @@ final class Folders {
         name.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
   }
 
-  /** The folder's note on its partition columns, or nothing. */
-  static String partitionNote(Storage storage, String folder) throws IOException {
-    String note = child(folder, FolderFacts.PARTITION_NOTE);
+  /** The text of a folder's note of this name, or nothing. */
+  static String note(Storage storage, String folder, String name) throws IOException {
+    String note = child(folder, name);
     return storage.isFolder(folder) && storage.exists(note)
         ? new String(storage.read(note), UTF_8)
         : "";

@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
 import dev.kindling.QueryException;
-import dev.kindling.frame.DataType;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.FindPaths;
@@ -14,7 +13,6 @@ import dev.kindling.internal.driver.FolderFacts;
 import dev.kindling.internal.plan.Action.SqlColumn;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.session.Session;
-import dev.kindling.internal.vector.Types;
 import dev.kindling.internal.wire.SqlFragments;
 import dev.kindling.internal.wire.SqlRelation;
 import java.net.URLDecoder;
@@ -86,11 +84,8 @@ public final class FileReads {
       requireGuessable(session, resolved, options);
     }
     PartitionNote note =
-        found
-            .map(FindPaths.Found::partitionNote)
-            .filter(text -> !text.isEmpty())
-            .map(text -> PartitionNote.parse(text, base))
-            .orElse(null);
+        PartitionNote.common(
+            found.map(FindPaths.Found::partitionNotes).orElse(List.of()), base, schema);
     if (note != null
         && wanted.equals(List.of(base))
         && kinds.get(base) == Kind.EMPTY
@@ -109,9 +104,7 @@ public final class FileReads {
     if (strictJson && schema != null) {
       JsonColumns.requireOneValueInEachWholeFile(files, all);
     }
-    if (strictJson
-        && schema != null
-        && Types.contains(new DataType.Struct(schema), DataType.Decimal.class::isInstance)) {
+    if (strictJson && schema != null && JsonRead.isNeeded(schema)) {
       return JsonRead.exactly(files, schema, all);
     }
     if (note == null && !INFERRED_FROM_ROWS.contains(name)) {

@@ -1,55 +1,90 @@
 package dev.kindling.internal.read;
 
 import dev.kindling.frame.DataType;
+import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action.SqlColumn;
 import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.plan.Plan;
+import dev.kindling.internal.vector.Types;
+import dev.kindling.internal.wire.NestedValues;
 import dev.kindling.internal.wire.SqlFragments;
 import dev.kindling.internal.wire.SqlRelation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 
-/** Plans a read of JSON files that fails where Spark's parser would round a declared decimal. */
+/**
+ * Plans a read of JSON files that fails where Spark's parser would round a declared decimal, or
+ * drop the time of day from a date.
+ */
 final class JsonRead {
   private static final int DIGITS = 38;
 
-  private JsonRead() {}
+  /** A day, and at most its midnight. */
+  private static final String DAY =
+      "^\\s*[-+]?\\d{4,7}-\\d\\d?-\\d\\d?([ T][0:.]*( ?(Z|UTC|[-+][\\d:]+))?)?\\s*$";
 
-  /** Spark rounds a number to its declared scale, so decimals are read with all 38 digits. */
+  /** With the user's own pattern, dates are Spark's to parse. */
+  private final boolean parsesDates;
+
+  private JsonRead(Map<String, String> options) {
+    this.parsesDates = !options.containsKey("dateFormat");
+  }
+
+  static boolean isNeeded(Schema declared) {
+    return Types.contains(
+        new DataType.Struct(declared),
+        type -> type instanceof DataType.Decimal || type == Simple.DATE);
+  }
+
+  /** Decimals are read with all 38 digits and dates as text, and then given their types. */
   static Plan exactly(FileReads.Files files, Schema declared, Map<String, String> options) {
+    JsonRead read = new JsonRead(options);
     Schema columns = files.withPartitionTypes(declared, true);
-    Schema finest = ((DataType.Struct) finest(new DataType.Struct(columns))).schema();
+    Schema partitions = files.partitionColumns();
+    List<Field> fields = new ArrayList<>();
+    for (Field field : columns.fields()) {
+      // Spark skips partitions only by a column that it has typed itself.
+      boolean dayFolder =
+          field.type() == Simple.DATE && NestedValues.field(partitions, field.name()).isPresent();
+      fields.add(dayFolder ? field : new Field(field.name(), read.finest(field.type())));
+    }
+    Schema finest = Schema.of(fields);
     List<SqlColumn> selected = new ArrayList<>();
     // The read has the folders' columns too, declared or not, and puts them last.
-    for (String name : files.describe("json", finest, options).names()) {
-      String value = Identifiers.inSql(name);
-      for (Field field : columns.fields()) {
-        if (field.name().equalsIgnoreCase(name) && !finest(field.type()).equals(field.type())) {
-          value = narrowed(value, field);
-        }
-      }
-      selected.add(new SqlColumn(name, value));
+    for (Field found : files.describe("json", finest, options).fields()) {
+      String name = found.name();
+      DataType from = NestedValues.field(finest, name).orElse(found).type();
+      DataType to = NestedValues.field(columns, name).orElse(found).type();
+      selected.add(
+          new SqlColumn(
+              name,
+              NestedValues.rewrite(Identifiers.inSql(name), from, to, name, JsonRead::narrowed)));
     }
     return SqlRelation.read("json", finest, options, files.paths()).select(selected).plan();
   }
 
-  /** Maps cannot be compared, but the texts of two values of one type can. */
-  private static String narrowed(String value, Field declared) {
-    String narrow = SqlFragments.tryCast(value, declared.type());
-    String back = SqlFragments.cast(narrow, finest(declared.type()));
+  private static String narrowed(String value, DataType from, DataType to, String column) {
+    if (from.equals(to)) {
+      return value;
+    }
+    String narrow = SqlFragments.tryCast(value, to);
+    String fits =
+        to == Simple.DATE
+            ? "regexp_like(%s, %s) AND %s IS NOT NULL"
+                .formatted(value, SqlFragments.string(DAY), narrow)
+            : SqlFragments.cast(narrow, from) + " = " + value;
     String refusal =
-        CsvCells.raise(
-            "column `" + declared.name() + "` is " + declared.type() + ", which cannot hold ",
-            value,
-            ".");
-    return "IF(CAST(%s AS STRING) <=> CAST(%s AS STRING), %s, %s)"
-        .formatted(back, value, narrow, refusal);
+        CsvCells.raise("column `" + column + "` is " + to + ", which cannot hold ", value, ".");
+    return "IF(%s IS NULL OR %s, %s, %s)".formatted(value, fits, narrow, refusal);
   }
 
-  private static DataType finest(DataType type) {
+  private DataType finest(DataType type) {
+    if (type == Simple.DATE && parsesDates) {
+      return Simple.STRING;
+    }
     if (type instanceof DataType.Decimal decimal) {
       return new DataType.Decimal(DIGITS, DIGITS - decimal.precision() + decimal.scale());
     }

@@ -1,10 +1,13 @@
 package dev.kindling.internal.read;
 
+import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
+import dev.kindling.internal.wire.NestedValues;
 import java.util.List;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a partitioned folder's files do not tell. Spark guesses the partition columns' types from
@@ -33,6 +36,37 @@ public record PartitionNote(String files, String zone, int levels, Schema all) {
         parts.group(2),
         Integer.parseInt(parts.group(3)),
         Schema.parse(parts.group(4)));
+  }
+
+  /**
+   * The note that serves for all of these, or null if there is none.
+   *
+   * @param declared the user's schema, whose types count before any note's
+   */
+  static @Nullable PartitionNote common(
+      List<String> texts, String folder, @Nullable Schema declared) {
+    List<PartitionNote> notes = texts.stream().map(text -> parse(text, folder)).toList();
+    for (PartitionNote note : notes) {
+      PartitionNote first = notes.get(0);
+      if (!note.undeclared(declared).equals(first.undeclared(declared))) {
+        throw new IllegalArgumentException(
+            "%s: its folders were written with different partition columns.\n  one: %s\n  another: %s\n  Choose their types with schema(...), or read the folders apart."
+                .formatted(folder, first.columns(), note.columns()));
+      }
+      if (!note.zone.equals(first.zone)
+          && note.columns().fields().stream().anyMatch(field -> field.type() == Simple.TIMESTAMP)) {
+        throw new IllegalArgumentException(
+            "%s: its partitions spell their timestamps in both %s and %s.\n  Read the folders apart."
+                .formatted(folder, first.zone, note.zone));
+      }
+    }
+    return notes.isEmpty() ? null : notes.get(0);
+  }
+
+  private List<Field> undeclared(@Nullable Schema declared) {
+    return columns().fields().stream()
+        .filter(field -> declared == null || NestedValues.field(declared, field.name()).isEmpty())
+        .toList();
   }
 
   /** The partition columns. */

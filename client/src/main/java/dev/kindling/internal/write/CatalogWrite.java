@@ -1,5 +1,6 @@
 package dev.kindling.internal.write;
 
+import dev.kindling.internal.driver.FolderFacts;
 import dev.kindling.internal.driver.WriteMode;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.read.FormatOptions;
@@ -34,6 +35,11 @@ final class CatalogWrite {
     StoredColumns columns =
         shape.within(FileTableWrite.limits(run, limited, reading, reading)).columns();
     if (existing == null) {
+      String path = options.get("path");
+      if (files && path != null) {
+        FolderFacts folder = new FolderProbe(run.session, path, run.request.options()).facts(false);
+        FolderGuards.requireFreeForNewTable(run, shape.mode(), folder, format);
+      }
       Action.Method method =
           shape.mode() == WriteMode.OVERWRITE
               ? Action.Method.SAVE_OVERWRITE
@@ -41,9 +47,9 @@ final class CatalogWrite {
       Consumer<Action.Rows> create =
           copy -> run.write(save(copy, method, run.request.format(), table, options, shape));
       // A first write that fails in its rows would leave a folder that blocks the name.
-      return method == Action.Method.SAVE_OVERWRITE && options.containsKey("path")
+      return method == Action.Method.SAVE_OVERWRITE && path != null
           ? CopiedWrite.replacing(
-              run, columns, replacement(format, options.get("path"), false, shape, options), create)
+              run, columns, replacement(format, path, false, shape, options), create)
           : CopiedWrite.adding(run, columns, create);
     }
     if (shape.redefines()) {

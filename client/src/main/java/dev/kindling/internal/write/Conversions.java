@@ -2,6 +2,7 @@ package dev.kindling.internal.write;
 
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
+import dev.kindling.internal.wire.NestedValues;
 import dev.kindling.internal.wire.SqlFragments;
 import java.util.List;
 import java.util.Map;

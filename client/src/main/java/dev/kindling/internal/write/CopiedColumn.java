@@ -5,6 +5,7 @@ import dev.kindling.frame.DataType.Simple;
 import dev.kindling.internal.session.Session;
 import dev.kindling.internal.util.Names;
 import dev.kindling.internal.vector.Types;
+import dev.kindling.internal.wire.NestedValues;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

@@ -6,6 +6,7 @@ import dev.kindling.internal.driver.WriteMode;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.read.FormatOptions;
+import dev.kindling.internal.wire.NestedValues;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -46,9 +47,7 @@ final class DatabaseWrite {
             || (mode == WriteMode.OVERWRITE
                 && !Boolean.parseBoolean(write.options.get("truncate")));
     Consumer<Action.Rows> fill =
-        creates
-            ? copy -> write.create(copy, shape.columns(), mode)
-            : copy -> write.save(copy, mode);
+        creates ? copy -> write.create(copy, shape.columns(), mode) : copy -> write.add(copy, mode);
     return mode == WriteMode.OVERWRITE
         ? CopiedWrite.replacing(
             run,
@@ -58,12 +57,28 @@ final class DatabaseWrite {
         : CopiedWrite.adding(run, shape.columns(), fill);
   }
 
+  private void add(Action.Rows copy, WriteMode mode) {
+    if (mode != WriteMode.OVERWRITE) {
+      run.targetMayChange(partlyAdded().strip());
+    }
+    save(copy, mode);
+  }
+
+  /** What a failure may leave, if the rows do not go in one transaction. */
+  private String partlyAdded() {
+    return "1".equals(options.get("numPartitions"))
+            && !"NONE".equalsIgnoreCase(options.get("isolationLevel"))
+        ? ""
+        : " Some of the rows may have been added, since these options allow several transactions.";
+  }
+
   /** Which type a number gets is up to the dialect, so the table is made before the rows go in. */
   private void create(Action.Rows copy, StoredColumns columns, WriteMode mode) {
     save(new Action.Rows(new Plan.Limit(copy.plan(), 0), copy.width(), copy.columns()), mode);
     if (mode != WriteMode.OVERWRITE) {
       run.targetMayChange(
-          "The table has been created, so write to it again with append() or overwrite().");
+          "The table has been created, so write to it again with append() or overwrite()."
+              + partlyAdded());
     }
     Existing made = SourceWrite.existing(run, source, null);
     List<Action.SqlColumn> checked = new ArrayList<>();

@@ -75,15 +75,7 @@ final class FileTableWrite {
       WriteRun run, Destination destination, TableName name, String format, FolderFacts folder) {
     Shape shape = Writes.shape(run, null);
     boolean external = run.request.options().containsKey("path");
-    if (folder.kind() != FolderFacts.Kind.NOTHING
-        && (!external
-            || shape.mode() != WriteMode.OVERWRITE
-            || folder.hasOtherFolders()
-            || Formats.isTransactional(folder.format()))) {
-      throw new IllegalArgumentException(
-          "[LOCATION_ALREADY_EXISTS] %s does not exist, but its folder %s holds files.\n  Move them away, or make a table of them with CREATE TABLE ... LOCATION."
-              .formatted(run.target(), folder.path()));
-    }
+    FolderGuards.requireFreeForNewTable(run, shape.mode(), folder, format);
     Map<String, String> options = newTableOptions(run, format, shape);
     FormatLimits limits = limits(run, format, options, options);
     Action.Rows rows = run.rows(shape.within(limits).columns());
@@ -96,6 +88,7 @@ final class FileTableWrite {
                     rows,
                     mode,
                     Writes.partitionNote(run, shape, format, limits.zone()),
+                    "",
                     external,
                     begun ->
                         run.write(
@@ -112,7 +105,8 @@ final class FileTableWrite {
 
   /** A table has one set of options for writing and for reading. */
   static Map<String, String> newTableOptions(WriteRun run, String format, Shape shape) {
-    Map<String, String> options = FormatOptions.forTable(format, Writes.options(run, format));
+    Map<String, String> options =
+        FormatOptions.forTable(format, Writes.options(run.request.options(), format));
     boolean byTime =
         shape.partitionColumns().stream()
             .anyMatch(name -> shape.columns().find(name).orElseThrow().type() == Simple.TIMESTAMP);
@@ -168,6 +162,7 @@ final class FileTableWrite {
                     rows,
                     shape.mode(),
                     note,
+                    "",
                     false,
                     begun ->
                         run.write(

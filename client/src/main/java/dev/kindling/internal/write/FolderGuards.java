@@ -32,6 +32,33 @@ final class FolderGuards {
     }
   }
 
+  static void requireNoStrayFile(String path, FolderFacts facts, String format) {
+    facts
+        .strayFile(format)
+        .ifPresent(
+            name -> {
+              throw new IllegalArgumentException(
+                  "%s holds the file %s, which is not %s, and would be deleted.\n  Write to a folder of its own, or move the file first."
+                      .formatted(path, name, format));
+            });
+  }
+
+  /** Only an overwrite with a path of the user's may replace files, and only plain data. */
+  static void requireFreeForNewTable(
+      WriteRun run, WriteMode mode, FolderFacts folder, String format) {
+    boolean replaceable =
+        run.request.options().containsKey("path")
+            && mode == WriteMode.OVERWRITE
+            && !folder.hasOtherFolders()
+            && folder.strayFile(format).isEmpty()
+            && !Formats.isTransactional(folder.format());
+    if (folder.kind() != FolderFacts.Kind.NOTHING && !replaceable) {
+      throw new IllegalArgumentException(
+          "[LOCATION_ALREADY_EXISTS] %s does not exist, but its folder %s holds files.\n  Move them away, or make a table of them with CREATE TABLE ... LOCATION."
+              .formatted(run.target(), folder.path()));
+    }
+  }
+
   /** The table's log would name files that are gone, and never the new ones. */
   private static void requireOutsideTable(WriteRun run, String path) {
     String root = path.replaceFirst("(/data)?(/[^/]+=[^/]*)+/?$", "");

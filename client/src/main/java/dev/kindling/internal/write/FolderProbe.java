@@ -19,7 +19,15 @@ import java.util.function.Supplier;
 /** Finds what a path holds by queries alone, which needs no help from the driver. */
 record FolderProbe(Session session, String path, Map<String, String> options) {
   private static final String LOGS = "/{_delta_log,metadata/*.metadata.json}";
-  private static final String IN_SUBFOLDERS = "/[^_.]*/*";
+  private static final String IN_SUBFOLDERS = "[^_.]*/*";
+
+  /** Names with an ending that are not hidden, and do not begin with {@code part-}. */
+  private static final String NOT_SPARKS = "{[^_.p],p[^a],pa[^r],par[^t],part[^-]}*.*";
+
+  /** Spark refuses a read that has a path both as an option and as an argument. */
+  FolderProbe {
+    options = FormatOptions.without(options, "path");
+  }
 
   /** The facts of a Delta or Iceberg table, if the path is one. */
   Optional<FolderFacts> table() {
@@ -40,24 +48,43 @@ record FolderProbe(Session session, String path, Map<String, String> options) {
   }
 
   private FolderFacts plainFiles(boolean replaced) {
-    Optional<Schema> columns =
-        ifFound(() -> Optional.of(session.describe(listing("", options).plan()).schema()));
+    Optional<Schema> columns = describe("", options);
     if (columns.isEmpty()) {
       return new FolderFacts(path, Kind.NOTHING, "");
     }
     List<String> names = columns.get().names();
     List<String> partitioning = names.subList(names.indexOf("content") + 1, names.size());
-    // Beside partitions, other folders are an error of Spark's own.
-    boolean others =
+    // A folder that only Spark has written is passed with one question, and no job. Beside
+    // partitions, other folders are an error of Spark's own.
+    Map<String, String> flat = FormatOptions.with(options, "recursiveFileLookup", true);
+    boolean mixed =
         partitioning.isEmpty()
-            && anyFile(IN_SUBFOLDERS, FormatOptions.with(options, "recursiveFileLookup", true))
-                .isPresent();
+            && describe("/{%s,%s}".formatted(IN_SUBFOLDERS, NOT_SPARKS), flat).isPresent();
+    boolean others = mixed && anyFile("/" + IN_SUBFOLDERS, flat).isPresent();
+    List<String> named =
+        (mixed && !others) || !partitioning.isEmpty() ? namedFiles(flat) : List.of();
     Optional<String> format =
         replaced && partitioning.isEmpty()
             ? Optional.of("")
             : anyFile("", options).map(FolderFacts::format);
     Kind kind = format.isPresent() ? Kind.DATA : others ? Kind.NO_DATA : Kind.NOTHING;
-    return new FolderFacts(path, kind, format.orElse(""), partitioning, "", others);
+    return new FolderFacts(path, kind, format.orElse(""), partitioning, "", "", others, named);
+  }
+
+  /** The pattern also takes a partition with a dot in its name, whose files are Spark's own. */
+  private List<String> namedFiles(Map<String, String> flat) {
+    SqlRelation paths =
+        listing("/" + NOT_SPARKS, flat).select(List.of(new SqlColumn("path", "path")));
+    return ifFound(() -> Optional.of(session.collect(paths.plan()).column(0).values()))
+        .map(
+            all ->
+                FolderFacts.named(
+                    all.stream().map(file -> String.valueOf(file).replaceFirst("(?s).*/", ""))))
+        .orElse(List.of());
+  }
+
+  private Optional<Schema> describe(String pattern, Map<String, String> with) {
+    return ifFound(() -> Optional.of(session.describe(listing(pattern, with).plan()).schema()));
   }
 
   /** Spark replaces a partition by its own name for it, and would leave {@code month=01} beside. */

@@ -4,6 +4,7 @@ import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.internal.plan.ServerFeatures;
 import dev.kindling.internal.vector.Types;
+import dev.kindling.internal.wire.NestedValues;
 import dev.kindling.internal.wire.SqlFragments;
 import java.util.ArrayList;
 import java.util.List;

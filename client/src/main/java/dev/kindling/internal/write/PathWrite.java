@@ -16,6 +16,7 @@ import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.read.FileReads;
 import dev.kindling.internal.read.FormatOptions;
 import dev.kindling.internal.read.PartitionNote;
+import dev.kindling.internal.wire.NestedValues;
 import dev.kindling.internal.wire.SqlRelation;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,18 +31,30 @@ final class PathWrite {
   private final WriteRun run;
   private final String path;
   private final String format;
+
+  /** The user's options, and those that the folder keeps. */
+  private final Map<String, String> given;
+
   private final Map<String, String> options;
   private final @Nullable PartitionNote note;
-
+  private final @Nullable TextNote written;
   private final Supplier<String> zone;
 
-  private PathWrite(WriteRun run, String path, String format, @Nullable PartitionNote note) {
+  private PathWrite(
+      WriteRun run,
+      String path,
+      String format,
+      @Nullable PartitionNote note,
+      @Nullable TextNote written) {
     this.run = run;
     this.path = path;
     this.format = format;
     this.note = note;
-    Map<String, String> given = Writes.options(run, format);
-    this.options = note == null ? given : FormatOptions.with(given, "timeZone", note.zone());
+    this.written = written;
+    this.given =
+        written == null ? run.request.options() : written.extend(run.request.options(), path);
+    Map<String, String> safe = Writes.options(given, format);
+    this.options = note == null ? safe : FormatOptions.with(safe, "timeZone", note.zone());
     this.zone = Suppliers.memoize(() -> Writes.zone(run.session, options));
   }
 
@@ -90,19 +103,30 @@ final class PathWrite {
           path + " is an Iceberg table. Write to it by its name, with table(...).");
     }
     FolderGuards.check(run, path, facts);
+    if (replacesAll) {
+      FolderGuards.requireNoStrayFile(path, facts, format);
+    }
     PartitionNote note =
         replacesAll || facts.partitionNote().isEmpty()
             ? null
             : PartitionNote.parse(facts.partitionNote(), path);
-    PathWrite write = new PathWrite(run, path, format, note);
+    TextNote written =
+        replacesAll || facts.textNote().isEmpty() ? null : TextNote.parse(facts.textNote(), path);
+    if (written != null && !written.files().equals(format)) {
+      throw Writes.otherFormat(run, written.files(), format);
+    }
+    PathWrite write = new PathWrite(run, path, format, note, written);
     Shape shape = write.shape(facts, replacesAll);
     // Whatever can be refused without the rows is refused before a folder is made.
     Shape unused = shape.within(write.limits(true));
+    String textNote = written != null ? facts.textNote() : write.firstTextNote(shape);
     Optional<StagedWrite> staged =
         seen.isEmpty()
             ? Optional.empty()
             : StagedWrite.begin(run, new BeginWrite(destination, null));
-    return staged.isPresent() ? write.staged(staged.get(), shape) : write.unstaged(shape, facts);
+    return staged.isPresent()
+        ? write.staged(staged.get(), shape, textNote)
+        : write.unstaged(shape, facts);
   }
 
   /** A partitioned folder with no rows has no file, so only its note tells what it is. */
@@ -117,7 +141,9 @@ final class PathWrite {
         note.files(),
         note.columns().names(),
         facts.partitionNote(),
-        facts.hasOtherFolders());
+        facts.textNote(),
+        facts.hasOtherFolders(),
+        facts.namedFiles());
   }
 
   private Shape shape(FolderFacts facts, boolean replacesAll) {
@@ -157,16 +183,15 @@ final class PathWrite {
                 SqlRelation.read(
                         named ? format : "text",
                         null,
-                        FileReads.forHeader(
-                            FormatOptions.forReading(format, run.request.options()), paths),
+                        FileReads.forHeader(FormatOptions.forReading(format, given), paths),
                         paths)
                     .plan())
             .schema();
     List<String> keys = format.equals("json") ? jsonKeys(paths) : List.of();
     List<Field> data = new ArrayList<>();
-    for (Field field : named ? found.fields() : rows.fields()) {
+    for (Field field : named ? found.fields() : withoutHeader()) {
       if (facts.partitionColumns().stream().noneMatch(field.name()::equalsIgnoreCase)) {
-        DataType given = NestedValues.field(rows, field.name()).orElse(field).type();
+        DataType own = NestedValues.field(rows, field.name()).orElse(field).type();
         String name =
             keys.contains(field.name())
                 ? field.name()
@@ -174,7 +199,7 @@ final class PathWrite {
                     .filter(field.name()::equalsIgnoreCase)
                     .findFirst()
                     .orElse(field.name());
-        data.add(new Field(name, format.equals("csv") ? given : field.type()));
+        data.add(new Field(name, format.equals("csv") ? own : field.type()));
       }
     }
     for (String name : facts.partitionColumns()) {
@@ -187,12 +212,18 @@ final class PathWrite {
     return Schema.of(data);
   }
 
+  /** The columns of files that name none: those of the note, or else the rows' own. */
+  private List<Field> withoutHeader() {
+    return written == null || written.columns().isEmpty()
+        ? run.schema().fields()
+        : written.columns().stream().map(name -> new Field(name, Simple.STRING)).toList();
+  }
+
   /** How the first lines spell their fields. To JSON's readers, another case is another field. */
   private List<String> jsonKeys(List<String> paths) {
     Schema line = Schema.of(new Field("__kindling_line", Simple.STRING));
     SqlRelation keys =
-        SqlRelation.read(
-                "text", line, FormatOptions.without(run.request.options(), "encoding"), paths)
+        SqlRelation.read("text", line, FormatOptions.without(given, "encoding"), paths)
             .limit(100)
             .select(
                 List.of(new Action.SqlColumn("key", "explode(json_object_keys(__kindling_line))")));
@@ -205,24 +236,24 @@ final class PathWrite {
   private DataType partitionType(String name, DataType guessed) {
     Optional<Field> noted =
         note == null ? Optional.empty() : NestedValues.field(note.columns(), name);
-    DataType given = NestedValues.field(run.schema(), name).map(Field::type).orElse(guessed);
+    DataType own = NestedValues.field(run.schema(), name).map(Field::type).orElse(guessed);
     return noted
         .map(Field::type)
-        .orElse(given == Simple.STRING || Conversions.alwaysFits(guessed, given) ? given : guessed);
+        .orElse(own == Simple.STRING || Conversions.alwaysFits(guessed, own) ? own : guessed);
   }
 
   private FormatLimits limits(boolean typedPartitions) {
     return new FormatLimits(
         format,
         options,
-        FormatOptions.forReading(format, run.request.options()),
+        FormatOptions.forReading(format, given),
         zone.get(),
         typedPartitions || format.equals("delta"),
         false,
         run.session.features());
   }
 
-  private OptionalLong staged(StagedWrite staged, Shape shape) {
+  private OptionalLong staged(StagedWrite staged, Shape shape, String textNote) {
     String text = Writes.partitionNote(run, shape, format, zone.get());
     FormatLimits limits = limits(!text.isEmpty());
     // A Delta table has one log, so two first writes cannot be added up.
@@ -236,8 +267,17 @@ final class PathWrite {
         rows,
         mode,
         text,
+        textNote,
         false,
         begun -> run.write(write(rows, Action.Method.SAVE_NEW, begun.folder(), options, shape)));
+  }
+
+  private String firstTextNote(Shape shape) {
+    List<String> columns = new ArrayList<>(shape.columns().names());
+    columns.removeAll(shape.partitioning());
+    return TextNote.FORMATS.contains(format)
+        ? TextNote.of(format, columns, given, zone).text()
+        : "";
   }
 
   /** Where the driver moves no files, Spark's own committer does, and an overwrite makes a copy. */

@@ -41,6 +41,7 @@ record StagedWrite(WriteRun run, BeginWrite begin, BeginWrite.Begun begun) {
       Action.Rows given,
       WriteMode mode,
       String partitionNote,
+      String textNote,
       boolean external,
       Function<BeginWrite.Begun, OptionalLong> fill) {
     List<Boolean> numeric =
@@ -63,6 +64,7 @@ record StagedWrite(WriteRun run, BeginWrite begin, BeginWrite.Begun begun) {
                           mode,
                           numeric,
                           partitionNote,
+                          textNote,
                           external,
                           view));
       if (!commit.apply(null)) {

@@ -5,6 +5,7 @@ import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.util.Names;
+import dev.kindling.internal.wire.NestedValues;
 import dev.kindling.internal.wire.SqlFragments;
 import java.util.ArrayList;
 import java.util.Comparator;

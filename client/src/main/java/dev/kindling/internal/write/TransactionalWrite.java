@@ -55,7 +55,7 @@ final class TransactionalWrite {
         && shape.mode() == WriteMode.OVERWRITE_PARTITIONS) {
       IcebergPartitions.requireOneLayout(run, table, existing.partitioning().size());
     }
-    this.options = Writes.options(run, format);
+    this.options = Writes.options(run.request.options(), format);
     this.required =
         shape.redefines()
             ? notNull().stream().filter(shape.columns().names()::contains).toList()

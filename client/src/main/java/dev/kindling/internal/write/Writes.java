@@ -90,9 +90,8 @@ public final class Writes {
   }
 
   /** The user's options, with a format's safe defaults, and none that {@link Shape} has settled. */
-  static Map<String, String> options(WriteRun run, String format) {
-    return FormatOptions.forWriting(
-        format, FormatOptions.without(run.request.options(), OVERWRITE_MODE));
+  static Map<String, String> options(Map<String, String> given, String format) {
+    return FormatOptions.forWriting(format, FormatOptions.without(given, OVERWRITE_MODE));
   }
 
   static String defaultFormat(Session session) {

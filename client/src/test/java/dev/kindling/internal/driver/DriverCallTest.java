@@ -29,7 +29,9 @@ class DriverCallTest {
   void aReplyMayHoldOnlyPlainValues() {
     var found =
         new DriverCall.Reply(
-            new FindPaths.Found(List.of(FindPaths.Kind.EMPTY), "note"), DriverCall.Status.DONE, "");
+            new FindPaths.Found(List.of(FindPaths.Kind.EMPTY), List.of("note")),
+            DriverCall.Status.DONE,
+            "");
     assertThat(DriverCall.decode(DriverCall.encode(found))).isEqualTo(found);
     String other =
         DriverCall.encode(new DriverCall.Reply(new File("x"), DriverCall.Status.DONE, ""));

@@ -90,6 +90,15 @@ class HiveWritesIT extends TableWritesContract {
     TableWriter truncating = to.apply(values("(2, 2.75)", "id, n")).option("truncate", true);
     assertThatThrownBy(() -> truncating.overwrite().save()).hasMessageContaining("cannot hold");
     assertThat(rows(stored)).containsExactly("1 10", "1 10");
+    TableWriter tooLong = to.apply(values("(repeat('x', 9))", "s")).option("dbtable", "short");
+    to.apply(values("('x')", "s"))
+        .option("dbtable", "short")
+        .option("createTableColumnTypes", "s varchar(2)")
+        .save();
+    assertThatThrownBy(() -> tooLong.append().save())
+        .hasMessageNotContaining("may have been added");
+    assertThatThrownBy(() -> tooLong.option("numPartitions", 2).append().save())
+        .hasMessageContaining("Some of the rows may have been added");
     // Derby has at most 31 digits.
     Table fine = spark.sql("select cast(0.123456789012345678 as decimal(38, 18)) x");
     assertThatThrownBy(() -> to.apply(fine).option("dbtable", "fine").save())

@@ -50,6 +50,22 @@ class JsonReadIT extends SparkTest {
         .hasMessageContainingAll("a.json: column `", "which cannot hold");
   }
 
+  @Test
+  void aDateMayHaveItsMidnightButNoOtherTime() throws IOException {
+    String path =
+        write(
+            """
+            {"a":"2026-01-02","b":[{"d":"2026-01-03T00:00:00.000Z"},null],"c":"2026-01-04T23:59:00"}
+            {"a":null}
+            """);
+    Table read = spark.read().schema("a date, b array<struct<d:date>>").json(path);
+    assertThat(read.schema()).hasToString("a date, b array<struct<d:date>>, day int");
+    assertThat(rows(read.select("a"))).containsExactly("2026-01-02", "null");
+    assertThat(rows(read).get(0)).contains("2026-01-03");
+    assertThatThrownBy(spark.read().schema("c date").json(path)::collect)
+        .hasMessageContaining("a.json: column `c` is date, which cannot hold 2026-01-04T23:59:00");
+  }
+
   @ParameterizedTest
   @ValueSource(strings = {"{\"a\":1}{\"a\":2}", "{\"a\":1}, {\"a\":2}"})
   void aSecondObjectOnALineIsAnError(String line) throws IOException {

@@ -3,7 +3,9 @@ package dev.kindling.it.write;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.kindling.Spark;
 import dev.kindling.Table;
+import dev.kindling.TableWriter;
 import dev.kindling.it.support.Servers;
 import dev.kindling.it.support.SparkTest;
 import java.io.IOException;
@@ -12,6 +14,8 @@ import java.nio.file.Path;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** Folders that several writes or programs have filled, of which Spark would see only part. */
 class MixedFoldersIT extends SparkTest {
@@ -43,6 +47,34 @@ class MixedFoldersIT extends SparkTest {
             () -> spark.range(1).write().option("path", path).overwrite().table(freshName()))
         .hasMessageContaining("holds files");
     assertThat(spark.read().parquet(path + "/other").count()).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"true, ''", "true, p", "false, ''", "false, p"})
+  void anOverwriteDeletesNoFileThatIsNoData(boolean driver, String partition) throws IOException {
+    try (Spark own = Servers.local().connect()) {
+      Table row =
+          (driver ? own : CopiedWritesIT.withoutDriverTasks(own)).sql("select 1 id, 1.5D p");
+      TableWriter writer = row.write().overwrite();
+      (partition.isEmpty() ? writer : writer.partitionBy(partition)).parquet(path);
+      writer.parquet(path);
+      Path notes = Files.writeString(folder.resolve("plan.xlsx"), "mine");
+      assertThatThrownBy(() -> writer.parquet(path))
+          .hasMessageContaining("holds the file plan.xlsx");
+      assertThatThrownBy(() -> writer.option("path", path).table(freshName()))
+          .hasMessageContaining("holds files");
+      assertThat(notes).hasContent("mine");
+    }
+  }
+
+  @Test
+  void foldersWhosePartitionsDifferInTypeNeedASchema() {
+    spark.sql("select 1 id, 7 zip").write().partitionBy("zip").parquet(path + "/y=1");
+    spark.sql("select 2 id, '007' zip").write().partitionBy("zip").parquet(path + "/y=2");
+    assertThatThrownBy(() -> spark.read().parquet(path))
+        .hasMessageContainingAll("zip int", "zip string");
+    assertThat(rows(spark.read().schema("id int, zip string").parquet(path)))
+        .containsExactlyInAnyOrder("1 1 7", "2 2 007");
   }
 
   @Test

@@ -14,6 +14,7 @@ import java.io.IOException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
 
 /**
  * Cuts a client off before each step of a write, and after each with its reply lost. The target
@@ -26,9 +27,22 @@ final class WriteFaults {
 
   static void check(LocalSpark server, Spark reader, String format, Target target, Mode... modes)
       throws IOException {
+    check(server, reader, writer -> {}, format, target, modes);
+  }
+
+  /** As the other, with a step that prepares the writer's session. */
+  static void check(
+      LocalSpark server,
+      Spark reader,
+      Consumer<Spark> prepare,
+      String format,
+      Target target,
+      Mode... modes)
+      throws IOException {
     try (target;
         Gateway gateway = new Gateway(server);
         Spark spark = Spark.connect(gateway.url())) {
+      prepare.accept(spark);
       Frame held = Frame.builder(COLUMNS).add(1, 0, "a").add(2, 0, "b").build();
       target.write(reader.copyTo(held).write().format(format).partitionBy("day"));
       long round = 0;

@@ -44,6 +44,19 @@ class WriteOracleIT extends SparkTest {
 
   @Test
   @Tag("once")
+  @Tag("slow")
+  void anOverwriteThroughACopyOutlastsAFaultAtAnyStep() throws IOException {
+    WriteFaults.check(
+        Servers.local(),
+        spark,
+        writer -> CopiedWritesIT.withoutDriverTasks(writer).sql("use " + ownSchema()),
+        "parquet",
+        Target.path(spark, folder),
+        Mode.OVERWRITE);
+  }
+
+  @Test
+  @Tag("once")
   void aCancelAtAnyStepLeavesNoStagingTable() throws IOException {
     WriteFaults.checkCancelling(Servers.local(), spark, ownSchema());
   }
@@ -59,7 +72,7 @@ class WriteOracleIT extends SparkTest {
         Mode.OVERWRITE_PARTITIONS);
   }
 
-  /** A client that is cut off leaves its staging table, which goes with this schema. */
+  /** A client that is cut off leaves its staging table or copy, which goes with this schema. */
   private String ownSchema() {
     spark.sql("create schema " + schema);
     return schema;

@@ -1,4 +1,4 @@
-package dev.kindling.internal.write;
+package dev.kindling.internal.wire;
 
 import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
@@ -6,15 +6,14 @@ import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.util.Names;
-import dev.kindling.internal.wire.SqlFragments;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 
 /** Applies a rule to each simple value inside a column, in SQL. */
-final class NestedValues {
+public final class NestedValues {
   /** Gives the SQL for one value, or that same text to leave it be. */
-  interface Rule {
+  public interface Rule {
     String apply(String value, DataType from, DataType to, String column);
   }
 
@@ -26,12 +25,12 @@ final class NestedValues {
   }
 
   /** The value in the shape of {@code to}, whose struct fields are matched by name. */
-  static String rewrite(String value, DataType from, DataType to, String column, Rule rule) {
+  public static String rewrite(String value, DataType from, DataType to, String column, Rule rule) {
     return new NestedValues(rule).rewrite(value, from, to, column);
   }
 
   /** The field of this name. As in Spark, case does not matter. */
-  static Optional<Field> field(Schema schema, String name) {
+  public static Optional<Field> field(Schema schema, String name) {
     return schema.fields().stream()
         .filter(field -> field.name().equalsIgnoreCase(name))
         .findFirst();
