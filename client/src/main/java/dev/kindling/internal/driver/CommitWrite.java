@@ -3,7 +3,9 @@ package dev.kindling.internal.driver;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.io.Serializable;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -12,9 +14,6 @@ import org.jspecify.annotations.Nullable;
  * write may have ended after this one began.
  *
  * @param numericPartitions for each partition column, whether its values are numbers
- * @param partitionNote what to note of a folder's partition columns, or empty
- * @param textNote how the new files of text are written, or empty
- * @param external whether a table that is created leaves its files when it is dropped
  * @param rowsView a view of the rows. Without one, a write that would replace another's rows
  *     commits nothing and gives false, since it must first be known whether it read the target.
  */
@@ -23,11 +22,19 @@ public record CommitWrite(
     String id,
     WriteMode mode,
     List<Boolean> numericPartitions,
-    String partitionNote,
-    String textNote,
-    boolean external,
+    Contents contents,
     @Nullable String rowsView)
     implements DriverTask<Boolean> {
+  /**
+   * What the new files are.
+   *
+   * @param partitionNote what to note of a folder's partition columns, or empty
+   * @param textNote how files of text are written, or empty
+   * @param external whether a table that is created leaves its files when it is dropped
+   */
+  public record Contents(String format, String partitionNote, String textNote, boolean external)
+      implements Serializable {}
+
   public CommitWrite {
     numericPartitions = List.copyOf(numericPartitions);
   }
@@ -53,7 +60,7 @@ public record CommitWrite(
                   "its rows come from the target, which another write has changed meanwhile, and that change would be lost. Nothing was written.\n  Run it again.");
             }
           }
-          note(place, area, FolderFacts.PARTITION_NOTE, partitionNote);
+          note(place, area, FolderNotes.PARTITIONS, contents.partitionNote());
           Destination.TableName table = destination.table();
           if (table == null) {
             commitFolder(place, area);
@@ -78,11 +85,11 @@ public record CommitWrite(
     }
     // Files that came with no note may have been written in any way, so they get none.
     if (mode == WriteMode.OVERWRITE || !Folders.holdsFiles(place.storage(), place.path())) {
-      note(place, area, FolderFacts.TEXT_NOTE, textNote);
+      note(place, area, FolderNotes.OPTIONS, contents.textNote());
     } else {
       List<String> noted =
-          Folders.note(place.storage(), place.path(), FolderFacts.TEXT_NOTE).lines().toList();
-      if (!noted.isEmpty() && !noted.equals(textNote.lines().toList())) {
+          FolderNotes.read(place.storage(), place.path(), FolderNotes.OPTIONS).lines().toList();
+      if (!noted.isEmpty() && !noted.equals(contents.textNote().lines().toList())) {
         throw new DriverCall.Refusal(
             "another write gave it other options or columns meanwhile. Nothing was written.\n  Run it again.");
       }
@@ -134,6 +141,7 @@ public record CommitWrite(
       SparkDriver.Place place,
       StagingArea area)
       throws IOException {
+    boolean external = contents.external();
     if (!external || mode != WriteMode.OVERWRITE) {
       requireEmpty(place);
     }
@@ -203,6 +211,7 @@ public record CommitWrite(
           "its columns cannot be changed, because its folder cannot be renamed. Nothing was written.\n  Write the rows to a new table.");
     }
     if (mode == WriteMode.OVERWRITE || !Folders.holdsFiles(storage, place.path())) {
+      requireOnlyData(storage, place.path());
       if (!storage.exists(moves.fresh())) {
         storage.write(Folders.child(moves.fresh(), "_SUCCESS"), new byte[0]);
       }
@@ -213,9 +222,29 @@ public record CommitWrite(
     } else if (mode == WriteMode.APPEND) {
       area.commit(id, moves.append(), null);
     } else {
-      area.commit(id, moves.replacePartitions(numericPartitions), null);
+      List<Moves.Move> swaps = moves.replacePartitions(numericPartitions);
+      for (Moves.Move move : swaps) {
+        if (move.to().startsWith(moves.aside())) {
+          requireOnlyData(storage, move.from());
+        }
+      }
+      area.commit(id, swaps, null);
     }
     afterwards(() -> area.close(id));
+  }
+
+  /** Hive reads a table's subfolders too, so there nothing is stray. */
+  private void requireOnlyData(Storage storage, String folder) throws IOException {
+    String format = contents.format();
+    Optional<String> stray =
+        format.equals("hive")
+            ? Optional.empty()
+            : Strays.in(storage, folder, destination.table() == null ? format : null);
+    if (stray.isPresent()) {
+      throw new DriverCall.Refusal(
+          stray.get()
+              + " is no part of the data, and would be deleted with it. Nothing was written.\n  Move it away first.");
+    }
   }
 
   private static void requireEmpty(SparkDriver.Place place) throws IOException {

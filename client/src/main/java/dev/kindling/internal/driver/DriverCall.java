@@ -59,6 +59,7 @@ public final class DriverCall {
             FileLists.class,
             FindPaths.class,
             FolderFacts.class,
+            FolderNotes.class,
             Folders.class,
             ForgetTable.class,
             HadoopStorage.class,
@@ -70,6 +71,7 @@ public final class DriverCall {
             ScalaObject.class,
             SparkDriver.class,
             StagingArea.class,
+            Strays.class,
             Storage.class,
             WriteMode.class)
         .flatMap(type -> Arrays.stream(type.getNestMembers()))

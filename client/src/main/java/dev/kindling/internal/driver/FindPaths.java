@@ -5,9 +5,6 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.TreeSet;
 
 /**
  * Finds what a read needs to know: what Spark will make of each path, and the partitions' types.
@@ -49,45 +46,9 @@ public record FindPaths(String format, List<String> paths, Map<String, String> o
       kinds.add(kind(driver.place(path, options)));
     }
     SparkDriver.Place first = driver.place(paths.get(0), options);
-    return new Found(List.copyOf(kinds), notes(first.storage(), first.path()));
-  }
-
-  private static List<String> notes(Storage storage, String path) throws IOException {
-    String note = note(storage, path);
-    for (String above = path; note.isEmpty() && Folders.name(above).contains("="); ) {
-      above = Folders.parent(above);
-      note = note(storage, above);
-    }
-    return note.isEmpty() ? notesBelow(storage, path) : List.of(note);
-  }
-
-  /** Only if the first partition at some depth has a note are the others looked at. */
-  private static List<String> notesBelow(Storage storage, String path) throws IOException {
-    String below = path;
-    int levels = 0;
-    do {
-      Optional<Storage.Entry> partition =
-          storage.list(below).stream().filter(FindPaths::isPartition).findFirst();
-      if (partition.isEmpty()) {
-        return List.of();
-      }
-      below = Folders.child(below, partition.get().name());
-      levels++;
-    } while (note(storage, below).isEmpty());
-    Set<String> notes = new TreeSet<>();
-    for (String partition : Folders.partitions(storage, path, levels)) {
-      notes.add(note(storage, Folders.child(path, partition)));
-    }
-    notes.remove("");
-    return List.copyOf(notes);
-  }
-
-  private static String note(Storage storage, String folder) throws IOException {
-    return Folders.note(storage, folder, FolderFacts.PARTITION_NOTE);
-  }
-
-  private static boolean isPartition(Storage.Entry entry) {
-    return entry.isFolder() && entry.name().contains("=") && !Folders.isHidden(entry.name());
+    return new Found(
+        List.copyOf(kinds),
+        FolderNotes.of(first.storage(), first.path(), FolderNotes.PARTITIONS).nearest());
   }
 
   private Kind kind(SparkDriver.Place place) throws IOException {
@@ -99,12 +60,8 @@ public record FindPaths(String format, List<String> paths, Map<String, String> o
       return Folders.isHidden(Folders.name(place.asGiven())) ? Kind.HIDDEN_FILE : Kind.READABLE;
     }
     List<Storage.Entry> entries = storage.list(place.path());
-    List<String> files =
-        entries.stream()
-            .filter(entry -> !entry.isFolder() && !Folders.isHidden(entry.name()))
-            .map(Storage.Entry::name)
-            .toList();
-    List<Storage.Entry> partitions = entries.stream().filter(FindPaths::isPartition).toList();
+    List<String> files = Folders.files(entries).filter(name -> !Folders.isHidden(name)).toList();
+    List<Storage.Entry> partitions = entries.stream().filter(Folders::isPartition).toList();
     if (files.stream().map(FolderFacts::format).anyMatch(format::equals)) {
       for (Storage.Entry partition : partitions) {
         if (Folders.holdsFiles(storage, Folders.child(place.path(), partition.name()))) {

@@ -5,12 +5,8 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
-import java.util.Optional;
-import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,8 +14,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param path fully qualified
  * @param format by the ending of its first file, or empty if that does not tell
- * @param partitionNote the text of its note on partition columns, or empty
- * @param textNote the text of its note on how its files of text are written, or empty
+ * @param partitionNotes on the types of its partition columns
+ * @param textNotes on how its files of text are written
  * @param hasOtherFolders whether there are files in a subfolder that is neither hidden nor a
  *     partition
  * @param namedFiles of the files at its top that no job has named, one for each format
@@ -29,8 +25,8 @@ public record FolderFacts(
     Kind kind,
     String format,
     List<String> partitionColumns,
-    String partitionNote,
-    String textNote,
+    FolderNotes partitionNotes,
+    FolderNotes textNotes,
     boolean hasOtherFolders,
     List<String> namedFiles)
     implements Serializable {
@@ -42,40 +38,25 @@ public record FolderFacts(
     DATA
   }
 
-  /** The file that holds the types of a folder's partition columns. */
-  public static final String PARTITION_NOTE = "_kindling_partitions";
-
-  /** The file that holds the options with which a folder of text was written. */
-  public static final String TEXT_NOTE = "_kindling_options";
-
-  /** A name with an ending, and not one that Spark or Hive gives to a task's file. */
-  private static final Pattern NAMED =
-      Pattern.compile("(?![_.]|part-|\\d{6}_\\d).+\\.\\w+", Pattern.DOTALL);
-
   private static final Pattern ENDING =
-      Pattern.compile(".*\\.(parquet|orc|avro|csv|json|xml|txt)(\\.\\w+)?");
+      Pattern.compile(
+          "(?s).*\\.(parquet|pq|parq|orc|avro|csv|tsv|jsonl?|ndjson|xml|txt)(\\.\\w+)?");
 
   public FolderFacts(String path, Kind kind, String format) {
-    this(path, kind, format, List.of(), "", "", false, List.of());
-  }
-
-  /** A file that would be no part of the data in this format, such as {@code notes.txt}. */
-  public Optional<String> strayFile(String written) {
-    return namedFiles.stream().filter(name -> !format(name).equals(written)).findFirst();
-  }
-
-  /** Chooses the {@code namedFiles} among the files at a folder's top. */
-  public static List<String> named(Stream<String> files) {
-    Map<String, String> byFormat = new TreeMap<>();
-    files
-        .filter(NAMED.asMatchPredicate())
-        .forEach(name -> byFormat.putIfAbsent(format(name), name));
-    return List.copyOf(byFormat.values());
+    this(path, kind, format, List.of(), FolderNotes.NONE, FolderNotes.NONE, false, List.of());
   }
 
   static FolderFacts of(Storage storage, String path) throws IOException {
     if (!Folders.holdsFiles(storage, path)) {
-      return new FolderFacts(path, Kind.NOTHING, "");
+      return new FolderFacts(
+          path,
+          Kind.NOTHING,
+          "",
+          List.of(),
+          FolderNotes.NONE,
+          FolderNotes.of(storage, path, FolderNotes.OPTIONS),
+          false,
+          List.of());
     }
     if (!storage.isFolder(path)) {
       return new FolderFacts(path, Kind.FILE, format(path));
@@ -95,10 +76,10 @@ public record FolderFacts(
         file == null ? Kind.NO_DATA : Kind.DATA,
         file == null ? "" : format(file),
         List.copyOf(columns),
-        Folders.note(storage, path, PARTITION_NOTE),
-        Folders.note(storage, path, TEXT_NOTE),
+        FolderNotes.of(storage, path, FolderNotes.PARTITIONS),
+        FolderNotes.of(storage, path, FolderNotes.OPTIONS),
         Folders.hasOtherFolders(storage, path, entries),
-        named(entries.stream().filter(entry -> !entry.isFolder()).map(Storage.Entry::name)));
+        Strays.named(Folders.files(entries)));
   }
 
   /** Finds a data file, and collects the partition columns on the way to it. */
@@ -120,15 +101,21 @@ public record FolderFacts(
         columns.remove(columns.size() - 1);
       }
     }
-    return entries.stream()
-        .filter(entry -> !entry.isFolder())
-        .map(Storage.Entry::name)
-        .findFirst()
-        .orElse(null);
+    return Folders.files(entries).findFirst().orElse(null);
   }
 
   public static String format(String file) {
     Matcher ending = ENDING.matcher(file.toLowerCase(Locale.ROOT));
-    return ending.matches() ? ending.group(1).replace("txt", "text") : "";
+    if (!ending.matches()) {
+      return "";
+    }
+    return switch (ending.group(1)) {
+      case "pq", "parq" -> "parquet";
+      case "tsv" -> "csv";
+      case "jsonl", "ndjson" -> "json";
+      // People give this ending to CSV and JSON too.
+      case "txt" -> file.matches("(?s)(.*/)?part-[^/]*") ? "text" : "";
+      default -> ending.group(1);
+    };
   }
 }

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.net.URLDecoder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Paths, and the conventions of a folder that Spark wrote. */
 final class Folders {
@@ -28,6 +29,14 @@ final class Folders {
   /** Whether Spark passes over a name when it reads. */
   static boolean isHidden(String name) {
     return name.startsWith(".") || (name.startsWith("_") && !name.contains("="));
+  }
+
+  static boolean isPartition(Storage.Entry entry) {
+    return entry.isFolder() && entry.name().contains("=") && !isHidden(entry.name());
+  }
+
+  static Stream<String> files(List<Storage.Entry> entries) {
+    return entries.stream().filter(entry -> !entry.isFolder()).map(Storage.Entry::name);
   }
 
   /** Whether anything is there but empty folders and what unfinished writes leave. */
@@ -80,13 +89,5 @@ final class Folders {
   static String unescape(String name) {
     return URLDecoder.decode(
         name.replace("+", "%2B").replaceAll("%(?!\\p{XDigit}{2})", "%25"), UTF_8);
-  }
-
-  /** The text of a folder's note of this name, or nothing. */
-  static String note(Storage storage, String folder, String name) throws IOException {
-    String note = child(folder, name);
-    return storage.isFolder(folder) && storage.exists(note)
-        ? new String(storage.read(note), UTF_8)
-        : "";
   }
 }

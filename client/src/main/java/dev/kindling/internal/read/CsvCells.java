@@ -48,7 +48,7 @@ record CsvCells(Map<String, String> given) {
   }
 
   /** The value, or null if the text is not exactly one. */
-  private static String exact(String text, DataType type) {
+  static String exact(String text, DataType type) {
     String cast = SqlFragments.tryCast(text, type);
     if (type.isIntegral()) {
       String number = SqlFragments.tryCast(text, WIDE);

@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -172,7 +173,11 @@ final class CsvSurvey {
         fromOthers |= !quotesAllText;
       }
       if (hasHeader && whole && !Boolean.parseBoolean(options.get("enforceSchema"))) {
-        List<String> names = header.stream().map(dialect::name).toList();
+        // Rows that were read from a column with no name are appended under the one that it got.
+        List<String> names =
+            IntStream.range(0, header.size())
+                .mapToObj(i -> dialect.name(header.get(i)).replaceFirst("^_c" + i + "$", ""))
+                .toList();
         for (String name : names) {
           if (partitions.stream().anyMatch(name::equalsIgnoreCase)) {
             throw file.fault(

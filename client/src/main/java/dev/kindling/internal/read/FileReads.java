@@ -5,11 +5,12 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.common.base.Ascii;
 import com.google.common.collect.Streams;
 import dev.kindling.QueryException;
+import dev.kindling.frame.DataType;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.FindPaths;
 import dev.kindling.internal.driver.FindPaths.Kind;
-import dev.kindling.internal.driver.FolderFacts;
+import dev.kindling.internal.driver.FolderNotes;
 import dev.kindling.internal.plan.Action.SqlColumn;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.session.Session;
@@ -80,7 +81,7 @@ public final class FileReads {
     if (found.isEmpty()
         && schema == null
         && !Boolean.parseBoolean(options.get("recursiveFileLookup"))
-        && exists(session, base + "/" + FolderFacts.PARTITION_NOTE, options)) {
+        && exists(session, base + "/" + FolderNotes.PARTITIONS, options)) {
       requireGuessable(session, resolved, options);
     }
     PartitionNote note =
@@ -95,6 +96,9 @@ public final class FileReads {
       return SqlRelation.read(format, none, options, resolved).plan();
     }
     Files files = new Files(session, resolved, options, note);
+    if (schema != null) {
+      DeclaredPartitions.requireFit(files, schema);
+    }
     if (name.equals("csv")) {
       return CsvRead.plan(files, schema);
     }
@@ -134,6 +138,16 @@ public final class FileReads {
           file.get()
               + ": this server cannot read the types that were noted for its partitions, and would take a name such as 007 for 7.\n  Give them, with schema(...).");
     }
+  }
+
+  /** A read with one partition column as text. A filter on that opens only the files that pass. */
+  public static SqlRelation folderNames(
+      String column, Map<String, String> options, List<String> paths) {
+    Schema asText =
+        Schema.of(
+            new Field("__kindling_line", DataType.Simple.STRING),
+            new Field(column, DataType.Simple.STRING));
+    return SqlRelation.read("text", asText, FormatOptions.without(options, "encoding"), paths);
   }
 
   /** The path of one file from which a read has a row. */

@@ -60,6 +60,7 @@ public final class FormatOptions {
         switch (format) {
           case "csv" -> merged(WHOLE_TIMES, KEEP_SPACES);
           case "json" -> merged(WHOLE_TIMES, Map.of("ignoreNullFields", "false"));
+          case "xml" -> WHOLE_TIMES;
           default -> Map.of();
         },
         given);
@@ -68,7 +69,12 @@ public final class FormatOptions {
   /** A table reads with the options that it is written with, so its null needs a spelling. */
   public static Map<String, String> forTable(String format, Map<String, String> writing) {
     return merged(
-        format.equals("csv") ? Map.of("multiLine", "true", "nullValue", "\\N") : Map.of(), writing);
+        switch (format) {
+          case "csv" -> Map.of("multiLine", "true", "nullValue", "\\N");
+          case "xml" -> Map.of("ignoreSurroundingSpaces", "false");
+          default -> Map.of();
+        },
+        writing);
   }
 
   public static Map<String, String> merged(Map<String, String> base, Map<String, String> winning) {

@@ -44,14 +44,16 @@ final class JsonRead {
     JsonRead read = new JsonRead(options);
     Schema columns = files.withPartitionTypes(declared, true);
     Schema partitions = files.partitionColumns();
-    List<Field> fields = new ArrayList<>();
-    for (Field field : columns.fields()) {
-      // Spark skips partitions only by a column that it has typed itself.
-      boolean dayFolder =
-          field.type() == Simple.DATE && NestedValues.field(partitions, field.name()).isPresent();
-      fields.add(dayFolder ? field : new Field(field.name(), read.finest(field.type())));
-    }
-    Schema finest = Schema.of(fields);
+    // Spark skips partitions only by a column that it has typed itself.
+    Schema finest =
+        Schema.of(
+            columns.fields().stream()
+                .map(
+                    field ->
+                        NestedValues.field(partitions, field.name()).isPresent()
+                            ? field
+                            : new Field(field.name(), read.finest(field.type())))
+                .toList());
     List<SqlColumn> selected = new ArrayList<>();
     // The read has the folders' columns too, declared or not, and puts them last.
     for (Field found : files.describe("json", finest, options).fields()) {

@@ -43,20 +43,20 @@ public record PartitionNote(String files, String zone, int levels, Schema all) {
    *
    * @param declared the user's schema, whose types count before any note's
    */
-  static @Nullable PartitionNote common(
+  public static @Nullable PartitionNote common(
       List<String> texts, String folder, @Nullable Schema declared) {
     List<PartitionNote> notes = texts.stream().map(text -> parse(text, folder)).toList();
     for (PartitionNote note : notes) {
       PartitionNote first = notes.get(0);
       if (!note.undeclared(declared).equals(first.undeclared(declared))) {
         throw new IllegalArgumentException(
-            "%s: its folders were written with different partition columns.\n  one: %s\n  another: %s\n  Choose their types with schema(...), or read the folders apart."
+            "%s: its folders were written with different partition columns.\n  one: %s\n  another: %s\n  Take the folders one at a time. A read may also choose their types, with schema(...)."
                 .formatted(folder, first.columns(), note.columns()));
       }
       if (!note.zone.equals(first.zone)
           && note.columns().fields().stream().anyMatch(field -> field.type() == Simple.TIMESTAMP)) {
         throw new IllegalArgumentException(
-            "%s: its partitions spell their timestamps in both %s and %s.\n  Read the folders apart."
+            "%s: its partitions spell their timestamps in both %s and %s.\n  Take the folders one at a time."
                 .formatted(folder, first.zone, note.zone));
       }
     }

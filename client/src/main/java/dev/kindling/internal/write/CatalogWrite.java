@@ -10,8 +10,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.function.Consumer;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * Spark's own writes, and runs any that could lose data from a {@link CopiedWrite copy}.
  */
 final class CatalogWrite {
-  private static final Pattern OWN_MODE =
-      Pattern.compile("(?i)[\\[ ]" + Writes.OVERWRITE_MODE + "=(\\w+)");
-
   private CatalogWrite() {}
 
   static OptionalLong run(WriteRun run, String table, String format, @Nullable Existing existing) {
@@ -30,7 +25,8 @@ final class CatalogWrite {
     Shape shape =
         files ? planned.withColumns(planned.columns().withLast(planned.partitioning())) : planned;
     Map<String, String> options = FileTableWrite.newTableOptions(run, format, shape);
-    Map<String, String> reading = existing == null || shape.redefines() ? options : Map.of();
+    Map<String, String> reading =
+        existing == null || shape.redefines() ? options : existing.options();
     String limited = existing == null ? format : existing.fileFormat();
     StoredColumns columns =
         shape.within(FileTableWrite.limits(run, limited, reading, reading)).columns();
@@ -51,6 +47,15 @@ final class CatalogWrite {
           ? CopiedWrite.replacing(
               run, columns, replacement(format, path, false, shape, options), create)
           : CopiedWrite.adding(run, columns, create);
+    }
+    String location = existing.details().get("Location");
+    if (shape.mode() == WriteMode.OVERWRITE
+        && files
+        && !format.equals("hive")
+        && existing.isExternal()
+        && location != null) {
+      FolderGuards.requireNoOtherFolder(
+          location, new FolderProbe(run.session, location, run.request.options()).facts(true));
     }
     if (shape.redefines()) {
       return replace(run, table, existing, shape, columns, options);
@@ -90,11 +95,10 @@ final class CatalogWrite {
     boolean partitions = shape.mode() == WriteMode.OVERWRITE_PARTITIONS;
     // Here only the table's option or the session's setting tells Spark which is meant, and Hive's
     // tables ignore both.
-    Matcher own = OWN_MODE.matcher(existing.details().getOrDefault("Storage Properties", ""));
-    boolean hasOwn = own.find();
+    String own = existing.options().get(Writes.OVERWRITE_MODE);
     boolean keepsOthers =
         existing.format().equals("hive")
-            || (hasOwn ? own.group(1).equalsIgnoreCase("dynamic") : Writes.isDynamic(run.session));
+            || (own != null ? own.equalsIgnoreCase("dynamic") : Writes.isDynamic(run.session));
     if (shape.partitioning().isEmpty() || partitions == keepsOthers) {
       return Action.Method.INSERT_OVERWRITE;
     }
@@ -108,7 +112,7 @@ final class CatalogWrite {
                 partitions ? "drop" : "keep",
                 existing.format().equals("hive")
                     ? "Use overwritePartitions(), and drop the others with ALTER TABLE."
-                    : (hasOwn ? "Set the table's option " : "Set spark.sql.sources.")
+                    : (own != null ? "Set the table's option " : "Set spark.sql.sources.")
                         + "partitionOverwriteMode to "
                         + (partitions ? "dynamic" : "static")
                         + " first."));

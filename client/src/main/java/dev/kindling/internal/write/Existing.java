@@ -9,6 +9,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -28,6 +29,8 @@ record Existing(
     List<String> partitioning,
     Map<String, String> details) {
   private static final Pattern CLUSTERING = Pattern.compile("clusteringColumns=\\[\\[\"(.*?)\"]]");
+
+  private static final Pattern OPTION = Pattern.compile("(?s)([\\w.]+)=(.*?)(?=, [\\w.]+=|]\\z)");
 
   Existing(String format, Schema schema, List<String> partitioning) {
     this(format, schema, Map.of(), Map.of(), partitioning, Map.of());
@@ -99,6 +102,16 @@ record Existing(
         .splitToStream(property.group(1))
         .map(Splitter.on("\",\"")::splitToList)
         .toList();
+  }
+
+  /** The table's options, as far as their list can be told apart: it quotes nothing. */
+  Map<String, String> options() {
+    Map<String, String> options = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    Matcher option = OPTION.matcher(details.getOrDefault("Storage Properties", ""));
+    while (option.find()) {
+      options.put(option.group(1), option.group(2));
+    }
+    return options;
   }
 
   boolean isExternal() {

@@ -2,6 +2,7 @@ package dev.kindling.internal.write;
 
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.internal.driver.BeginWrite;
+import dev.kindling.internal.driver.CommitWrite;
 import dev.kindling.internal.driver.Destination;
 import dev.kindling.internal.driver.Destination.TableName;
 import dev.kindling.internal.driver.FolderFacts;
@@ -87,9 +88,11 @@ final class FileTableWrite {
                     shape,
                     rows,
                     mode,
-                    Writes.partitionNote(run, shape, format, limits.zone()),
-                    "",
-                    external,
+                    new CommitWrite.Contents(
+                        format,
+                        Writes.partitionNote(run, shape, format, limits.zone()),
+                        "",
+                        external),
                     begun ->
                         run.write(
                             new Action.Write(
@@ -110,8 +113,9 @@ final class FileTableWrite {
     boolean byTime =
         shape.partitionColumns().stream()
             .anyMatch(name -> shape.columns().find(name).orElseThrow().type() == Simple.TIMESTAMP);
-    // Otherwise a session in another zone would take the folders' names for other instants.
-    return byTime && Formats.isPlainFiles(format)
+    // Otherwise a session in another zone would take a time with no offset for another instant.
+    return (byTime || run.request.options().containsKey("timestampFormat"))
+            && Formats.isPlainFiles(format)
         ? FormatOptions.with(options, "timeZone", Writes.zone(run.session, options))
         : options;
   }
@@ -161,9 +165,7 @@ final class FileTableWrite {
                     shape,
                     rows,
                     shape.mode(),
-                    note,
-                    "",
-                    false,
+                    new CommitWrite.Contents(existing.format(), note, "", false),
                     begun ->
                         run.write(
                             new Action.Write(

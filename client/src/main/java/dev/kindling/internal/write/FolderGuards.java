@@ -2,6 +2,7 @@ package dev.kindling.internal.write;
 
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.FolderFacts;
+import dev.kindling.internal.driver.Strays;
 import dev.kindling.internal.driver.WriteMode;
 import dev.kindling.internal.plan.Plan;
 import dev.kindling.internal.plan.Plans;
@@ -19,10 +20,8 @@ final class FolderGuards {
   static void check(WriteRun run, String path, FolderFacts facts) {
     requireOutsideTable(run, path);
     WriteMode mode = run.request.mode();
-    if (mode == WriteMode.OVERWRITE && facts.hasOtherFolders()) {
-      throw new IllegalArgumentException(
-          path
-              + " has subfolders that are no partitions, and their files would be deleted.\n  Write to a folder of its own, or remove them first.");
+    if (mode == WriteMode.OVERWRITE) {
+      requireNoOtherFolder(path, facts);
     }
     if (mode != WriteMode.APPEND && facts.kind() == FolderFacts.Kind.DATA) {
       Plans.walk(run.plan())
@@ -32,13 +31,20 @@ final class FolderGuards {
     }
   }
 
+  static void requireNoOtherFolder(String path, FolderFacts facts) {
+    if (facts.hasOtherFolders()) {
+      throw new IllegalArgumentException(
+          path
+              + " has subfolders that are no partitions, and their files would be deleted.\n  Write to a folder of its own, or remove them first.");
+    }
+  }
+
   static void requireNoStrayFile(String path, FolderFacts facts, String format) {
-    facts
-        .strayFile(format)
+    Strays.among(facts.namedFiles(), format)
         .ifPresent(
             name -> {
               throw new IllegalArgumentException(
-                  "%s holds the file %s, which is not %s, and would be deleted.\n  Write to a folder of its own, or move the file first."
+                  "%s holds the file %s, which by its name is not %s, and would be deleted.\n  Write to a folder of its own, or move the file first."
                       .formatted(path, name, format));
             });
   }
@@ -50,7 +56,7 @@ final class FolderGuards {
         run.request.options().containsKey("path")
             && mode == WriteMode.OVERWRITE
             && !folder.hasOtherFolders()
-            && folder.strayFile(format).isEmpty()
+            && Strays.among(folder.namedFiles(), format).isEmpty()
             && !Formats.isTransactional(folder.format());
     if (folder.kind() != FolderFacts.Kind.NOTHING && !replaceable) {
       throw new IllegalArgumentException(

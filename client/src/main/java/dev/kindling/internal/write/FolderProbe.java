@@ -1,11 +1,16 @@
 package dev.kindling.internal.write;
 
 import dev.kindling.QueryException;
+import dev.kindling.frame.DataType.Simple;
+import dev.kindling.frame.Field;
 import dev.kindling.frame.Frame;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.FolderFacts;
 import dev.kindling.internal.driver.FolderFacts.Kind;
+import dev.kindling.internal.driver.FolderNotes;
+import dev.kindling.internal.driver.Strays;
 import dev.kindling.internal.plan.Action.SqlColumn;
+import dev.kindling.internal.plan.Identifiers;
 import dev.kindling.internal.read.FileReads;
 import dev.kindling.internal.read.FormatOptions;
 import dev.kindling.internal.session.Session;
@@ -68,7 +73,15 @@ record FolderProbe(Session session, String path, Map<String, String> options) {
             ? Optional.of("")
             : anyFile("", options).map(FolderFacts::format);
     Kind kind = format.isPresent() ? Kind.DATA : others ? Kind.NO_DATA : Kind.NOTHING;
-    return new FolderFacts(path, kind, format.orElse(""), partitioning, "", "", others, named);
+    return new FolderFacts(
+        path,
+        kind,
+        format.orElse(""),
+        partitioning,
+        FolderNotes.NONE,
+        FolderNotes.NONE,
+        others,
+        named);
   }
 
   /** The pattern also takes a partition with a dot in its name, whose files are Spark's own. */
@@ -78,7 +91,7 @@ record FolderProbe(Session session, String path, Map<String, String> options) {
     return ifFound(() -> Optional.of(session.collect(paths.plan()).column(0).values()))
         .map(
             all ->
-                FolderFacts.named(
+                Strays.named(
                     all.stream().map(file -> String.valueOf(file).replaceFirst("(?s).*/", ""))))
         .orElse(List.of());
   }
@@ -88,15 +101,33 @@ record FolderProbe(Session session, String path, Map<String, String> options) {
   }
 
   /** Spark replaces a partition by its own name for it, and would leave {@code month=01} beside. */
-  void requireSparksSpelling() {
+  void requireSparksSpelling(List<Field> partitionColumns) {
     String odd = SqlFragments.string("=(\\+\\d+|-?0\\d+)(\\.\\d+)?/|=[^/]*%2520[^/]*/");
     anyFile(listing("", options).where("_metadata.file_path RLIKE " + odd))
+        .or(
+            () ->
+                partitionColumns.stream()
+                    .flatMap(column -> misspelled(column).stream())
+                    .findFirst())
         .ifPresent(
             file -> {
               throw new IllegalArgumentException(
-                  "Spark would spell the partition of %s otherwise, and on this server its old rows would stay beside the new.\n  Overwrite the whole folder once."
+                  "Spark would spell the partition of %s otherwise, and on this server its old rows would stay beside the new.\n  Give the column the type that it was written with. Or read the folder with a schema that keeps its values, and overwrite all of it."
                       .formatted(file));
             });
+  }
+
+  /** A file whose partition is not named as Spark would name a value of this column's type. */
+  Optional<String> misspelled(Field column) {
+    if (column.type() == Simple.STRING) {
+      return Optional.empty();
+    }
+    String name = Identifiers.inSql(column.name());
+    return anyFile(
+        FileReads.folderNames(column.name(), options, List.of(FileReads.literal(path)))
+            .where(
+                "NOT %s <=> CAST(%s AS STRING)"
+                    .formatted(name, SqlFragments.tryCast(name, column.type()))));
   }
 
   /** A value that changes when any file that Spark would read comes, goes or is rewritten. */

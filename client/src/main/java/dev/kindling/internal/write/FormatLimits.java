@@ -26,20 +26,13 @@ record FormatLimits(
     boolean typedPartitions,
     boolean isTable,
     ServerFeatures server) {
-  private static final String USE_PARQUET = "Use Parquet.";
+  static final String USE_PARQUET = "Use Parquet.";
 
   private static final String WRITE_TABLE = "Write a table, which keeps the column's type.";
   private static final String NEGATIVE_ZERO = "%1$s = 0 AND pow(%1$s, -1) < 0";
 
-  /** For each type of time, the option that has its pattern, and the function that reads it. */
-  private static final Map<DataType, List<String>> TIME_OPTIONS =
-      Map.of(
-          Simple.DATE, List.of("dateFormat", "to_date"),
-          Simple.TIMESTAMP, List.of("timestampFormat", "to_timestamp_ltz"),
-          Simple.TIMESTAMP_NTZ, List.of("timestampNTZFormat", "to_timestamp_ntz"));
-
   /** A kind of value, as a condition with {@code %1$s} for the value, and what to say of it. */
-  private record Limit(String condition, String reason, String fix) {}
+  record Limit(String condition, String reason, String fix) {}
 
   /** SQL that gives a data column's value, or fails at one that the format cannot hold. */
   String data(String value, DataType type, String column, boolean isOnlyColumn) {
@@ -47,6 +40,9 @@ record FormatLimits(
     String checked =
         NestedValues.rewrite(
             value, type, type, column, (part, kind, same, name) -> guard(part, name, limits(kind)));
+    if (format.equals("xml")) {
+      return guard(checked, column, TextLimits.xmlShapes(type));
+    }
     if (format.equals(Formats.HIVE_CSV)) {
       return guard(
           checked,
@@ -72,6 +68,10 @@ record FormatLimits(
             checked);
   }
 
+  private TextLimits text() {
+    return new TextLimits(format, writing, reading, isTable, server);
+  }
+
   private void refuseType(DataType type, String column) {
     if (format.equals("orc") && (column.contains("`") || hasBacktickedField(type))) {
       throw new IllegalArgumentException(
@@ -84,6 +84,12 @@ record FormatLimits(
           case "json" ->
               Types.contains(
                   type, part -> part instanceof DataType.MapOf map && map.key() != Simple.STRING);
+          case "xml" ->
+              Types.contains(
+                  type,
+                  part ->
+                      part instanceof DataType.ArrayOf array
+                          && array.element() instanceof DataType.ArrayOf);
           case "delta", "iceberg" -> Types.contains(type, part -> part == Simple.NULL);
           default -> false;
         };
@@ -105,11 +111,11 @@ record FormatLimits(
   private List<Limit> limits(DataType type) {
     List<Limit> limits = new ArrayList<>();
     if (List.of("csv", "json", "xml").contains(format)) {
-      sparkText(type, limits);
+      limits.addAll(text().of(type));
     }
     if (type == Simple.STRING
         && List.of("text", Formats.HIVE_TEXT, Formats.HIVE_CSV).contains(format)) {
-      limits.add(lineBreak(USE_PARQUET));
+      limits.add(TextLimits.lineBreak(USE_PARQUET));
     }
     if (format.equals(Formats.HIVE_TEXT) && type != Simple.BINARY) {
       limits.add(hiveDelimiters());
@@ -149,34 +155,6 @@ record FormatLimits(
     return limits;
   }
 
-  private void sparkText(DataType type, List<Limit> limits) {
-    if (type == Simple.STRING) {
-      limits.add(notUtf8());
-      String charset = writing.getOrDefault("encoding", writing.getOrDefault("charset", "UTF-8"));
-      if (!charset.matches("(?i)UTF-?(8|16|32).*")) {
-        limits.add(
-            new Limit(
-                "decode(encode(%%1$s, %1$s), %1$s) <> %%1$s"
-                    .formatted(SqlFragments.string(charset)),
-                charset + " lacks one of its characters",
-                "Use UTF-8."));
-      }
-      if (format.equals("csv")) {
-        csvText(limits);
-      }
-    }
-    List<String> timeOption = TIME_OPTIONS.get(type);
-    String pattern = timeOption == null || !isTable ? null : reading.get(timeOption.get(0));
-    if (timeOption != null && pattern != null && !pattern.contains(".SSSSSS")) {
-      limits.add(
-          new Limit(
-              "%1$s(date_format(%%1$s, %2$s), %2$s) <> %%1$s"
-                  .formatted(timeOption.get(1), SqlFragments.string(pattern)),
-              "the table's " + timeOption.get(0) + " leaves part of it out",
-              "Truncate it first, or use Parquet."));
-    }
-  }
-
   /** Nested values are cut at the first control characters, unless the table names others. */
   private Limit hiveDelimiters() {
     StringBuilder characters = new StringBuilder("\\x01-\\x08");
@@ -194,31 +172,6 @@ record FormatLimits(
                 SqlFragments.string(reading.getOrDefault("serialization.null.format", "\\N"))),
         "Hive's text files have no way to quote a delimiter or their null",
         USE_PARQUET);
-  }
-
-  private void csvText(List<Limit> limits) {
-    String missing = reading.getOrDefault("nullValue", "");
-    limits.add(
-        new Limit(
-            "%1$s = " + SqlFragments.string(missing),
-            "this CSV would read it back as null",
-            "Choose another option(\"nullValue\", ...), or use Parquet."));
-    if (!Boolean.parseBoolean(reading.get("multiLine"))) {
-      limits.add(lineBreak("Make the table with the option multiLine, or use Parquet."));
-    }
-  }
-
-  private Limit notUtf8() {
-    return new Limit(
-        SqlFragments.isNotUtf8("%1$s", server),
-        "its bytes are not UTF-8",
-        "Decode it with its own charset, or use Parquet.");
-  }
-
-  private static Limit lineBreak(String fix) {
-    return new Limit(
-        "contains(%1$s, chr(10)) OR contains(%1$s, chr(13))",
-        "its line break would end the row", fix);
   }
 
   /** As {@link #data}, for a column whose values become the names of folders. */
@@ -248,7 +201,7 @@ record FormatLimits(
           new Limit("%1$s IS NULL", "Hive would read this partition's name back as text", fix));
     }
     if (type == Simple.STRING) {
-      limits.add(notUtf8());
+      limits.add(text().notUtf8());
       limits.add(
           new Limit(
               "%1$s IN ('', '__HIVE_DEFAULT_PARTITION__')",

@@ -1,11 +1,11 @@
 package dev.kindling.internal.write;
 
 import com.google.common.base.Suppliers;
-import dev.kindling.frame.DataType;
 import dev.kindling.frame.DataType.Simple;
 import dev.kindling.frame.Field;
 import dev.kindling.frame.Schema;
 import dev.kindling.internal.driver.BeginWrite;
+import dev.kindling.internal.driver.CommitWrite;
 import dev.kindling.internal.driver.Destination;
 import dev.kindling.internal.driver.FolderFacts;
 import dev.kindling.internal.driver.FolderFacts.Kind;
@@ -13,11 +13,9 @@ import dev.kindling.internal.driver.InspectFolder;
 import dev.kindling.internal.driver.WriteMode;
 import dev.kindling.internal.plan.Action;
 import dev.kindling.internal.plan.Identifiers;
-import dev.kindling.internal.read.FileReads;
 import dev.kindling.internal.read.FormatOptions;
 import dev.kindling.internal.read.PartitionNote;
 import dev.kindling.internal.wire.NestedValues;
-import dev.kindling.internal.wire.SqlRelation;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -107,11 +105,8 @@ final class PathWrite {
       FolderGuards.requireNoStrayFile(path, facts, format);
     }
     PartitionNote note =
-        replacesAll || facts.partitionNote().isEmpty()
-            ? null
-            : PartitionNote.parse(facts.partitionNote(), path);
-    TextNote written =
-        replacesAll || facts.textNote().isEmpty() ? null : TextNote.parse(facts.textNote(), path);
+        replacesAll ? null : PartitionNote.common(facts.partitionNotes().nearest(), path, null);
+    TextNote written = TextNote.binding(facts.textNotes(), replacesAll, path);
     if (written != null && !written.files().equals(format)) {
       throw Writes.otherFormat(run, written.files(), format);
     }
@@ -119,7 +114,7 @@ final class PathWrite {
     Shape shape = write.shape(facts, replacesAll);
     // Whatever can be refused without the rows is refused before a folder is made.
     Shape unused = shape.within(write.limits(true));
-    String textNote = written != null ? facts.textNote() : write.firstTextNote(shape);
+    String textNote = write.textNote(shape, replacesAll ? "" : facts.textNotes().own());
     Optional<StagedWrite> staged =
         seen.isEmpty()
             ? Optional.empty()
@@ -131,17 +126,17 @@ final class PathWrite {
 
   /** A partitioned folder with no rows has no file, so only its note tells what it is. */
   private static FolderFacts withNote(FolderFacts facts) {
-    if (facts.kind() != Kind.NO_DATA || facts.partitionNote().isEmpty()) {
+    if (facts.kind() != Kind.NO_DATA || facts.partitionNotes().own().isEmpty()) {
       return facts;
     }
-    PartitionNote note = PartitionNote.parse(facts.partitionNote(), facts.path());
+    PartitionNote note = PartitionNote.parse(facts.partitionNotes().own(), facts.path());
     return new FolderFacts(
         facts.path(),
         facts.kind(),
         note.files(),
         note.columns().names(),
-        facts.partitionNote(),
-        facts.textNote(),
+        facts.partitionNotes(),
+        facts.textNotes(),
         facts.hasOtherFolders(),
         facts.namedFiles());
   }
@@ -161,85 +156,10 @@ final class PathWrite {
       shape =
           Shape.of(run.request, run.schema(), new Existing(format, schema, schema.names()), false);
     } else {
-      shape = Writes.shape(run, new Existing(format, columns(facts), facts.partitionColumns()));
+      Schema columns = new FolderColumns(run, facts, format, given, note, written).find();
+      shape = Writes.shape(run, new Existing(format, columns, facts.partitionColumns()));
     }
     return shape;
-  }
-
-  /** The columns of the files that are there. Text has no types, so there the rows' own count. */
-  private Schema columns(FolderFacts facts) {
-    if (facts.kind() == Kind.NO_DATA && note != null) {
-      return note.all();
-    }
-    Schema rows = run.schema();
-    List<String> paths = List.of(FileReads.literal(facts.path()));
-    boolean named =
-        !List.of("json", "xml", "text").contains(format)
-            && (!format.equals("csv") || Boolean.parseBoolean(options.get("header")));
-    // Without this, Spark would read every file of these formats to guess at their columns.
-    Schema found =
-        run.session
-            .describe(
-                SqlRelation.read(
-                        named ? format : "text",
-                        null,
-                        FileReads.forHeader(FormatOptions.forReading(format, given), paths),
-                        paths)
-                    .plan())
-            .schema();
-    List<String> keys = format.equals("json") ? jsonKeys(paths) : List.of();
-    List<Field> data = new ArrayList<>();
-    for (Field field : named ? found.fields() : withoutHeader()) {
-      if (facts.partitionColumns().stream().noneMatch(field.name()::equalsIgnoreCase)) {
-        DataType own = NestedValues.field(rows, field.name()).orElse(field).type();
-        String name =
-            keys.contains(field.name())
-                ? field.name()
-                : keys.stream()
-                    .filter(field.name()::equalsIgnoreCase)
-                    .findFirst()
-                    .orElse(field.name());
-        data.add(new Field(name, format.equals("csv") ? own : field.type()));
-      }
-    }
-    for (String name : facts.partitionColumns()) {
-      data.add(
-          new Field(
-              name,
-              partitionType(
-                  name, NestedValues.field(found, name).map(Field::type).orElse(Simple.STRING))));
-    }
-    return Schema.of(data);
-  }
-
-  /** The columns of files that name none: those of the note, or else the rows' own. */
-  private List<Field> withoutHeader() {
-    return written == null || written.columns().isEmpty()
-        ? run.schema().fields()
-        : written.columns().stream().map(name -> new Field(name, Simple.STRING)).toList();
-  }
-
-  /** How the first lines spell their fields. To JSON's readers, another case is another field. */
-  private List<String> jsonKeys(List<String> paths) {
-    Schema line = Schema.of(new Field("__kindling_line", Simple.STRING));
-    SqlRelation keys =
-        SqlRelation.read("text", line, FormatOptions.without(given, "encoding"), paths)
-            .limit(100)
-            .select(
-                List.of(new Action.SqlColumn("key", "explode(json_object_keys(__kindling_line))")));
-    return run.session.collect(keys.plan()).column(0).values().stream()
-        .map(String::valueOf)
-        .toList();
-  }
-
-  /** With no note, Spark's guess from the folders' names gives way to a type that holds it. */
-  private DataType partitionType(String name, DataType guessed) {
-    Optional<Field> noted =
-        note == null ? Optional.empty() : NestedValues.field(note.columns(), name);
-    DataType own = NestedValues.field(run.schema(), name).map(Field::type).orElse(guessed);
-    return noted
-        .map(Field::type)
-        .orElse(own == Simple.STRING || Conversions.alwaysFits(guessed, own) ? own : guessed);
   }
 
   private FormatLimits limits(boolean typedPartitions) {
@@ -266,18 +186,22 @@ final class PathWrite {
         shape,
         rows,
         mode,
-        text,
-        textNote,
-        false,
+        new CommitWrite.Contents(format, text, textNote, false),
         begun -> run.write(write(rows, Action.Method.SAVE_NEW, begun.folder(), options, shape)));
   }
 
-  private String firstTextNote(Shape shape) {
+  /** How the new files are written, which is the folder's own note if that stays. */
+  private String textNote(Shape shape, String kept) {
+    if (!kept.isEmpty() || !TextNote.FORMATS.contains(format)) {
+      return kept;
+    }
     List<String> columns = new ArrayList<>(shape.columns().names());
     columns.removeAll(shape.partitioning());
-    return TextNote.FORMATS.contains(format)
-        ? TextNote.of(format, columns, given, zone).text()
-        : "";
+    TextNote own = TextNote.of(format, columns, given, zone);
+    if (written != null) {
+      written.requireColumnsOf(own, path);
+    }
+    return own.text();
   }
 
   /** Where the driver moves no files, Spark's own committer does, and an overwrite makes a copy. */
@@ -290,7 +214,11 @@ final class PathWrite {
       return run.write(write(run.rows(columns), Action.Method.SAVE_APPEND, path, options, shape));
     }
     if (partitions) {
-      new FolderProbe(run.session, path, run.request.options()).requireSparksSpelling();
+      new FolderProbe(run.session, path, run.request.options())
+          .requireSparksSpelling(
+              shape.partitionColumns().stream()
+                  .map(name -> new Field(name, columns.find(name).orElseThrow().type()))
+                  .toList());
     }
     Map<String, String> all =
         FormatOptions.with(options, Writes.OVERWRITE_MODE, partitions ? "dynamic" : "static");

@@ -40,9 +40,7 @@ record StagedWrite(WriteRun run, BeginWrite begin, BeginWrite.Begun begun) {
       Shape shape,
       Action.Rows given,
       WriteMode mode,
-      String partitionNote,
-      String textNote,
-      boolean external,
+      CommitWrite.Contents contents,
       Function<BeginWrite.Begun, OptionalLong> fill) {
     List<Boolean> numeric =
         shape.partitionColumns().stream()
@@ -59,14 +57,7 @@ record StagedWrite(WriteRun run, BeginWrite begin, BeginWrite.Begun begun) {
               run.driver()
                   .run(
                       new CommitWrite(
-                          begin.destination(),
-                          begun.id(),
-                          mode,
-                          numeric,
-                          partitionNote,
-                          textNote,
-                          external,
-                          view));
+                          begin.destination(), begun.id(), mode, numeric, contents, view));
       if (!commit.apply(null)) {
         run.withView(given, commit);
       }

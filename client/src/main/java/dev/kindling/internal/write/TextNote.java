@@ -2,8 +2,9 @@ package dev.kindling.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.kindling.internal.driver.FolderFacts;
+import dev.kindling.internal.driver.FolderNotes;
 import dev.kindling.internal.read.FormatOptions;
+import dev.kindling.internal.util.Names;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.nio.charset.Charset;
@@ -13,6 +14,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a folder's text files were written, which they do not tell. A read takes one set of options
@@ -73,6 +75,35 @@ record TextNote(String files, List<String> columns, Map<String, String> options)
       options.put(ZONE, zone.get());
     }
     return new TextNote(files, files.equals("csv") ? columns : List.of(), options);
+  }
+
+  /**
+   * The note that a write must follow, or null. Files that replace all of a folder's are free of
+   * its own, but not of that of a folder of which it is a partition.
+   */
+  static @Nullable TextNote binding(FolderNotes notes, boolean replacesAll, String folder) {
+    List<TextNote> found =
+        (replacesAll ? List.of(notes.above()) : notes.nearest())
+            .stream()
+                .filter(text -> !text.isEmpty())
+                .map(text -> parse(text, folder))
+                .distinct()
+                .toList();
+    if (found.size() > 1) {
+      throw new IllegalArgumentException(
+          folder
+              + ": its partitions were written apart, with different options or columns.\n  Write to a partition's own folder.");
+    }
+    return found.isEmpty() ? null : found.get(0);
+  }
+
+  /** A partition that is written by its own path must still be readable with the others. */
+  void requireColumnsOf(TextNote partition, String folder) {
+    if (!String.join("\0", columns).equalsIgnoreCase(String.join("\0", partition.columns))) {
+      throw new IllegalArgumentException(
+          "%s is read together with files that have other columns.\n  theirs: %s\n  given: %s\n  Select those, in that order."
+              .formatted(folder, Names.list(columns), Names.list(partition.columns)));
+    }
   }
 
   /** The given options that shape the text, each with one name and spelling. */
@@ -147,7 +178,7 @@ record TextNote(String files, List<String> columns, Map<String, String> options)
         || !lines.stream().allMatch(line -> line.matches("\\w+: ([-\\w.*+]|%\\p{XDigit}{2})*+"))) {
       throw new IllegalArgumentException(
           "the file %s of %s is damaged, or comes from a later release.\n  Upgrade Kindling, or remove the file and give each write the folder's options."
-              .formatted(FolderFacts.TEXT_NOTE, folder));
+              .formatted(FolderNotes.OPTIONS, folder));
     }
     List<String> columns = new ArrayList<>();
     Map<String, String> options = new TreeMap<>();

@@ -18,6 +18,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -291,6 +292,46 @@ class CopiedWritesIT extends TableWritesContract {
     }
     assertThat(spark.read().parquet(path).arrange("id").collect().column("s").values())
         .containsExactly("", " a", null);
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"1.50BD", "float(0.1)", "true", "timestamp_ntz'2026-01-02 03:04:05'"})
+  void aPartitionOfATypeThatSparkNeverGuessesIsReplaced(String value, @TempDir Path folder) {
+    TableWriter writer = spark.sql("select 1 id, " + value + " p").write().partitionBy("p");
+    writer.overwritePartitions().parquet(folder.toString());
+    writer.overwritePartitions().parquet(folder.toString());
+    assertThat(spark.read().parquet(folder.toString()).count()).isEqualTo(1);
+  }
+
+  @Test
+  void aPartitionThatTheNewTypeWouldSpellOtherwiseIsRefused(@TempDir Path folder) {
+    spark.sql("select 1 id, 1 p").write().partitionBy("p").parquet(folder.toString());
+    assertThatThrownBy(
+            () ->
+                spark
+                    .sql("select 2 id, 1D p")
+                    .write()
+                    .overwritePartitions()
+                    .parquet(folder.toString()))
+        .hasMessageContaining("would spell the partition");
+  }
+
+  @Test
+  void aTextTableIsCheckedByItsOwnOptions() {
+    spark.sql(
+        "create table "
+            + name
+            + " (s string, t timestamp) using csv options (sep ',', nullValue 'NA', multiLine true)");
+    Map.of(
+            "('NA', null)", "read it back as null",
+            "(' a', null)", "trims it",
+            "('a', timestamp'2026-01-01 00:00:00.000001')", "leaves part of it out")
+        .forEach(
+            (row, cause) ->
+                assertThatThrownBy(() -> values(row, "s, t").write().append().table(name))
+                    .hasMessageContaining(cause));
+    values("('a\\nb', timestamp'2026-01-01 00:00:00.001')", "s, t").write().overwrite().table(name);
+    assertThat(spark.table(name).collect().column("s").values()).containsExactly("a\nb");
   }
 
   @Test

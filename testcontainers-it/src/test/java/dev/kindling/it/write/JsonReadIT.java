@@ -14,6 +14,7 @@ import dev.kindling.it.support.SparkTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.LocalDate;
 import java.util.List;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -48,6 +49,22 @@ class JsonReadIT extends SparkTest {
     assertThatThrownBy(spark.read().schema(COLUMNS).json(write(line))::collect)
         .isInstanceOf(QueryException.class)
         .hasMessageContainingAll("a.json: column `", "which cannot hold");
+  }
+
+  @Test
+  void aDeclaredDateInAFoldersNameIsCheckedAndStillSkipsFiles() throws IOException {
+    Servers.local();
+    Files.writeString(
+        Files.createDirectory(folder.resolve("d=2026-01-01")).resolve("a.json"), "{\"a\":1}");
+    Files.writeString(
+        Files.createDirectory(folder.resolve("d=2026-01-02")).resolve("a.json"), "{\"a\":");
+    TableReader reader = spark.read().schema("a int, d date");
+    assertThat(rows(reader.json(folder.toString()).filter(col("d").eq(LocalDate.of(2026, 1, 1)))))
+        .containsExactly("1 2026-01-01");
+    Files.move(folder.resolve("d=2026-01-02"), folder.resolve("d=2026-01-02T10%3A30"));
+
+    assertThatThrownBy(() -> reader.json(folder.toString()))
+        .hasMessageContaining("column `d` is date, which cannot hold the value in its folder");
   }
 
   @Test

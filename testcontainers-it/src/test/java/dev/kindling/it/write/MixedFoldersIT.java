@@ -16,6 +16,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Folders that several writes or programs have filled, of which Spark would see only part. */
 class MixedFoldersIT extends SparkTest {
@@ -65,6 +66,54 @@ class MixedFoldersIT extends SparkTest {
           .hasMessageContaining("holds files");
       assertThat(notes).hasContent("mine");
     }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"k=1/sub/plan.docx", "k=1/readme.txt", "k=1/.git/HEAD"})
+  void noOverwriteDeletesWhatLiesInsideAPartition(String name) throws IOException {
+    TableWriter writer = spark.sql("select 1 id, 1 k").write().partitionBy("k");
+    writer.parquet(path);
+    Path stray = folder.resolve(name);
+    Files.createDirectories(stray.getParent());
+    Files.writeString(stray, "mine");
+    assertThatThrownBy(() -> writer.overwrite().parquet(path))
+        .hasMessageContaining("is no part of the data");
+    assertThatThrownBy(() -> writer.overwritePartitions().parquet(path))
+        .hasMessageContaining("is no part of the data");
+    spark.sql("select 2 id, 2 k").write().overwritePartitions().parquet(path);
+    assertThat(stray).hasContent("mine");
+  }
+
+  @Test
+  void anOverwriteOfATableDeletesNoSubfolder() {
+    String table = freshName();
+    spark.range(1).write().option("path", path).table(table);
+    spark.range(2).write().parquet(path + "/other");
+    assertThatThrownBy(() -> spark.range(3).write().overwrite().table(table))
+        .hasMessageContaining("other is no part of the data");
+    try (Spark own = CopiedWritesIT.withoutDriverTasks(Servers.local().connect())) {
+      String qualified = value(spark.sql("select current_database()")) + "." + table;
+      assertThatThrownBy(() -> own.range(3).write().overwrite().table(qualified))
+          .hasMessageContaining("subfolders that are no partitions");
+    }
+    assertThat(spark.table(table).count()).isEqualTo(1);
+    spark.sql("drop table " + table);
+    assertThat(spark.read().parquet(path + "/other").count()).isEqualTo(2);
+  }
+
+  @Test
+  void aWriteToAFolderAboveOrBelowKeepsThePartitionsTypes() {
+    spark.sql("select 1 id, '007' z").write().partitionBy("z").parquet(path + "/a/y=1");
+    spark.sql("select 1 id, 1 y, '007' z").write().partitionBy("y", "z").parquet(path + "/b");
+    Table number = spark.sql("select 2 id, 7 z, 1 y");
+    assertThatThrownBy(() -> number.write().overwritePartitions().parquet(path + "/a"))
+        .hasMessageContaining("`z` is string in the target");
+    assertThatThrownBy(
+            () -> number.drop("y").write().overwritePartitions().parquet(path + "/b/y=1"))
+        .hasMessageContaining("`z` is string in the target");
+    spark.sql("select 2 id, '7' z, 1 y").write().overwritePartitions().parquet(path + "/a");
+    assertThat(rows(spark.read().parquet(path + "/a")))
+        .containsExactlyInAnyOrder("1 1 007", "2 1 7");
   }
 
   @Test
