@@ -22,6 +22,7 @@ class TerminalIT extends SparkTest {
   private static final String PROMPT = "\nkindling>\\s*\\z";
 
   @TempDir Path folder;
+  private ProcessHandle shell;
 
   private Shell.Exit tmux(String... arguments) throws Exception {
     return Shell.of(
@@ -38,12 +39,36 @@ class TerminalIT extends SparkTest {
   void open() throws Exception {
     Servers.local();
     assumeTrue(Shell.of("sh", "-c", "command -v tmux").run().code() == 0, "needs tmux");
-    tmux("new-session", "-d", "-x", "200", "-y", "150", "bash --norc").ok();
+    String pid =
+        tmux(
+                "new-session",
+                "-d",
+                "-P",
+                "-F",
+                "#{pane_pid}",
+                "-x",
+                "200",
+                "-y",
+                "150",
+                "exec bash --norc")
+            .ok();
+    shell = ProcessHandle.of(Long.parseLong(pid.strip())).orElseThrow();
   }
 
+  /**
+   * JShell saves its preferences in the folder as it ends, which must be before that is removed.
+   */
   @AfterEach
   void close() throws Exception {
-    Shell.of("sh", "-c", "tmux -S \"$0\" kill-server", folder.resolve("socket")).run();
+    if (shell == null) {
+      return;
+    }
+    try {
+      shell.children().forEach(ProcessHandle::destroy);
+      Observe.until("the terminal's command ends", () -> shell.children().findAny().isEmpty());
+    } finally {
+      tmux("kill-server");
+    }
   }
 
   private void type(String line) throws Exception {
