@@ -17,6 +17,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The kindling command, as a process, with its output compared as whole texts. */
+@Tag("slow")
 class CommandLineIT extends SparkTest {
   private static final String TWO_ROWS =
       "select * from values (1, 'a,\"b\"\\n', 1.5d, array(1, null)), (null, '', double('NaN'), null) t(id, text, x, xs)";

@@ -22,8 +22,10 @@ import net.jqwik.api.Provide;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.lifecycle.AfterContainer;
 import net.jqwik.api.lifecycle.BeforeContainer;
+import org.junit.jupiter.api.Tag;
 
 /** Random nested schemas and values through a real server. */
+@Tag("slow")
 class PropertiesIT {
   private static Spark spark;
 

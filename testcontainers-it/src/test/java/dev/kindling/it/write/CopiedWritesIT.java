@@ -132,8 +132,9 @@ class CopiedWritesIT extends TableWritesContract {
       // In one task, since another that is still being killed could make the folder again.
       Table failing =
           spark.sql("select if(id < 0, id, raise_error('late')) id from range(0, 1, 1, 1)");
+      // Spark 3.5 sends no cause for a task that failed as it wrote.
       assertThatThrownBy(() -> failing.write().overwrite().parquet(path))
-          .hasMessageContaining("late");
+          .hasMessageContaining(spark.version().startsWith("3.") ? "TASK_WRITE_FAILED" : "late");
       assertThat(folder.resolve("_db")).isEmptyDirectory();
     } finally {
       spark.sql("use default");

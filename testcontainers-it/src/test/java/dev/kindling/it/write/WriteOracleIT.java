@@ -30,6 +30,7 @@ class WriteOracleIT extends SparkTest {
   @ParameterizedTest
   @ValueSource(strings = {"parquet", "orc", "json", "csv"})
   @Tag("once")
+  @Tag("slow")
   void tablesReadBackEqualOrAreRefused(String format) {
     Servers.local();
     new WriteOracle(spark, format, () -> Target.table(spark, "")).check(1);
@@ -37,6 +38,7 @@ class WriteOracleIT extends SparkTest {
 
   @Test
   @Tag("once")
+  @Tag("slow")
   void aPathOutlastsAFaultAtAnyStep() throws IOException {
     WriteFaults.check(
         Servers.local(), spark, "parquet", Target.path(spark, folder), Mode.APPEND, Mode.OVERWRITE);
@@ -63,6 +65,7 @@ class WriteOracleIT extends SparkTest {
 
   @Test
   @Tag("once")
+  @Tag("slow")
   void aTableOutlastsAFaultAtAnyStep() throws IOException {
     WriteFaults.check(
         Servers.local(),
