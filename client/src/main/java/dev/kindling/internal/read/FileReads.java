@@ -3,6 +3,7 @@ package dev.kindling.internal.read;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.common.base.Ascii;
+import com.google.common.base.Suppliers;
 import com.google.common.collect.Streams;
 import dev.kindling.QueryException;
 import dev.kindling.frame.DataType;
@@ -23,6 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -207,12 +209,38 @@ public final class FileReads {
     }
   }
 
-  /** The files of one read, with the user's options. */
+  /**
+   * The files of one read, with the user's options.
+   *
+   * @param asText their columns as a read of text has them. The server lists the folders to tell,
+   *     so it is asked once.
+   */
   record Files(
       Session session,
       List<String> paths,
       Map<String, String> given,
-      @Nullable PartitionNote note) {
+      @Nullable PartitionNote note,
+      Supplier<Schema> asText) {
+    Files(
+        Session session,
+        List<String> paths,
+        Map<String, String> given,
+        @Nullable PartitionNote note) {
+      this(
+          session,
+          paths,
+          given,
+          note,
+          Suppliers.memoize(
+              () ->
+                  session
+                      .describe(
+                          SqlRelation.read(
+                                  "text", null, FormatOptions.without(given, "encoding"), paths)
+                              .plan())
+                      .schema()));
+    }
+
     Map<String, String> options(String format) {
       Map<String, String> options = FormatOptions.forReading(format, given);
       return note == null
@@ -226,8 +254,7 @@ public final class FileReads {
 
     /** The columns that come from the folders' names, with the types that Spark guesses. */
     Schema partitionColumns() {
-      List<Field> fields =
-          describe("text", null, FormatOptions.without(given, "encoding")).fields();
+      List<Field> fields = asText.get().fields();
       return Schema.of(fields.subList(1, fields.size()));
     }
 

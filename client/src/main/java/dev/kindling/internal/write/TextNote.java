@@ -68,7 +68,7 @@ record TextNote(String files, List<String> columns, Map<String, String> options)
   /** The note for a folder's first files. */
   static TextNote of(
       String files, List<String> columns, Map<String, String> given, Supplier<String> zone) {
-    Map<String, String> options = new TreeMap<>(settings(files, given));
+    Map<String, String> options = settings(files, given);
     options.entrySet().removeIf(option -> option.getValue().equals(DEFAULTS.get(option.getKey())));
     // Only a pattern of the user's own can leave the offset out.
     if (options.containsKey("timestampFormat")) {

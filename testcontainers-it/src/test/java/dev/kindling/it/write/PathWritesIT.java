@@ -11,33 +11,18 @@ import dev.kindling.Table;
 import dev.kindling.frame.Frame;
 import dev.kindling.it.support.Observe;
 import dev.kindling.it.support.Servers;
-import dev.kindling.it.support.SparkTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** Folders of plain files. */
 @Tag("contract")
-class PathWritesIT extends SparkTest {
-  @TempDir Path folder;
-  private String path;
-
-  @BeforeEach
-  void choosePath() {
-    Servers.local();
-    path = folder.resolve("out").toString();
-  }
-
-  private static Table values(String rows, String columns) {
-    return spark.sql("select * from values " + rows + " t(" + columns + ")");
-  }
-
+class PathWritesIT extends PathTest {
   @Test
   void failedWritesLeaveWhatWasThereAndNothingElse() {
     Table failing =

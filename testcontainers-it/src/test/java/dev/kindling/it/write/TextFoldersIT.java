@@ -2,7 +2,7 @@ package dev.kindling.it.write;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.kindling.Spark;
 import dev.kindling.Table;
@@ -10,34 +10,18 @@ import dev.kindling.TableWriter;
 import dev.kindling.frame.Frame;
 import dev.kindling.it.support.Observe;
 import dev.kindling.it.support.Servers;
-import dev.kindling.it.support.SparkTest;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.concurrent.CompletableFuture;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** All the files of a folder of text must be readable with one set of options. */
 @Tag("slow")
-class TextFoldersIT extends SparkTest {
-  @TempDir Path folder;
-  private String path;
-
-  @BeforeEach
-  void choosePath() {
-    Servers.local();
-    path = folder.resolve("out").toString();
-  }
-
-  private Table values(String rows, String names) {
-    return spark.sql("select * from values " + rows + " t(" + names + ")");
-  }
-
+class TextFoldersIT extends PathTest {
   @Test
   void laterFilesAreWrittenAsTheFirstWere() {
     values("('\u00e9', date'2026-01-02', 1)", "s, d, p")
@@ -144,14 +128,14 @@ class TextFoldersIT extends SparkTest {
           """)
   void aValueThatWouldBeReadAsAnotherIsRefused(
       String format, String option, String setting, String value, String cause) {
-    assumeFalse(format.equals("xml") && spark.version().startsWith("3."), "XML came in Spark 4");
+    assumeTrue(!format.equals("xml") || isAtLeast("4.0"), "XML came in Spark 4");
     TableWriter writer = spark.sql("select " + value + " v, 1 id").write().format(format);
     assertThatThrownBy(() -> writer.option(option, setting).save(path)).hasMessageContaining(cause);
   }
 
   @Test
   void anXmlTableKeepsSpacesAndMicroseconds() {
-    assumeFalse(spark.version().startsWith("3."), "XML came in Spark 4");
+    assumeTrue(isAtLeast("4.0"), "XML came in Spark 4");
     Table row =
         values(
             "(' a ', timestamp'2026-01-01 01:02:03.123456', array(1, 2), map('k', 1))",
